@@ -1,0 +1,1 @@
+"""The Rollbook server: rules, tables, stores and routes."""
