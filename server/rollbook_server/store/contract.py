@@ -1,0 +1,105 @@
+"""What a store promises. It keeps bytes in order and knows nothing of games."""
+
+from collections.abc import Iterable, Mapping
+from typing import Protocol
+
+from msgspec import Struct
+
+
+class Keys(Struct, frozen=True):
+    """A table's secrets. They live beside its stream, never in it."""
+
+    seed: bytes
+    signing_seed: bytes
+
+
+class Record(Struct, frozen=True):
+    """One entry, ready to be stored."""
+
+    seq: int
+    prev: str
+    hash: str
+    data: bytes
+    # Unique for each command of a table, or empty where the entry answers none.
+    command: str = ""
+    # Token hashes by holder, written in the same step as the entry. A holder has one.
+    grants: Mapping[str, str] = {}
+
+
+class Follower(Protocol):
+    """Hears what other nodes do to a table. Both calls must return at once."""
+
+    def grew(self, seq: int) -> None:
+        """The stream may have reached `seq`. 0: news may have been missed, so read the head."""
+
+    def heard(self, news: bytes) -> None:
+        """Another node announced this. It is not stored, and may be lost."""
+
+
+class StoreError(Exception):
+    """The store is unreachable, full or damaged. The message is one line, with no password."""
+
+
+def taken(table: str) -> StoreError:
+    return StoreError(f"Another table already has the id {table}.")
+
+
+class Store(Protocol):
+    """Every method may raise StoreError. A write that raised may still have happened."""
+
+    async def create(self, table: str, keys: Keys, first: Record) -> None:
+        """Store the keys and the first entry in one step. Safe to repeat."""
+
+    async def append(self, table: str, record: Record) -> bool:
+        """Store `record` durably if `prev` is the head's hash and its command is new.
+
+        One atomic step. True also where this very record is stored already, so a retry is safe.
+        False, with nothing written, in every other case, an unknown table included.
+        """
+
+    async def replace(
+        self, table: str, keys: Keys, records: Iterable[Record], head: str | None
+    ) -> bool:
+        """Put a whole table in place in one step, if its last hash is `head` (None: no table)."""
+
+    async def head(self, table: str) -> tuple[int, str] | None:
+        """The last entry's seq and hash."""
+
+    async def read(self, table: str, after: int, limit: int) -> list[bytes]:
+        """The data of up to `limit` entries, from seq `after + 1`."""
+
+    async def records(self, table: str, after: int, limit: int) -> list[Record]:
+        """As `read`, with all that was stored. The first record's `prev` is empty."""
+
+    async def find(self, table: str, command: str) -> int | None:
+        """The seq of the record that carried `command`."""
+
+    async def keys(self, table: str) -> Keys | None: ...
+
+    async def grants(self, table: str) -> dict[str, str]: ...
+
+    async def snapshot(self, table: str) -> bytes | None:
+        """Snapshots are a cache: losing one changes nothing."""
+
+    async def keep_snapshot(self, table: str, data: bytes) -> None: ...
+
+    async def follow(self, table: str, follower: Follower) -> None:
+        """Tell `follower` of other nodes' appends and news. A table has one follower a node."""
+
+    async def unfollow(self, table: str) -> None: ...
+
+    async def announce(self, table: str, news: bytes) -> None:
+        """Pass `news` to the table's followers on other nodes."""
+
+    async def tables(self) -> list[str]: ...
+
+    async def delete(self, table: str) -> bool:
+        """Remove all of a table, and tell its followers. False where there was none."""
+
+    async def ping(self) -> None:
+        """Raise StoreError unless the store answers."""
+
+    async def warnings(self) -> list[str]:
+        """One line for each setting under which acknowledged entries can be lost."""
+
+    async def close(self) -> None: ...

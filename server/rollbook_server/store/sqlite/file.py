@@ -1,0 +1,131 @@
+"""The database file: its schema, how it is opened, and what its failures mean."""
+
+import os
+import sqlite3
+import time
+from pathlib import Path
+
+from ..contract import StoreError
+
+FILE_NAME = "rollbook.sqlite"
+APPLICATION_ID = int.from_bytes(b"Roll")
+FORMAT = 1
+LOCK_TIMEOUT_S = 10
+
+SCHEMA = f"""
+CREATE TABLE tables (tbl TEXT PRIMARY KEY, seed BLOB NOT NULL, signing_seed BLOB NOT NULL);
+CREATE TABLE entries (
+    tbl TEXT NOT NULL,
+    seq INTEGER NOT NULL,
+    hash TEXT NOT NULL,
+    command TEXT NOT NULL,
+    grants BLOB NOT NULL,
+    data BLOB NOT NULL
+);
+CREATE UNIQUE INDEX entries_in_order ON entries (tbl, seq);
+CREATE UNIQUE INDEX entries_by_command ON entries (tbl, command) WHERE command != '';
+CREATE INDEX entries_with_grants ON entries (tbl, seq, grants) WHERE grants != x'';
+CREATE TABLE snapshots (tbl TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE news (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    node TEXT NOT NULL,
+    tbl TEXT NOT NULL,
+    data BLOB NOT NULL
+);
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT}
+"""
+
+
+def connect(folder: Path) -> sqlite3.Connection:
+    """Open the folder's database, making both where they are missing."""
+    path = folder / FILE_NAME
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # It holds seeds. SQLite gives its side files the same mode. An existing file is not
+        # opened here: closing it would drop the locks of this process's other connections.
+        if not path.exists():
+            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    except OSError as error:
+        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise StoreError(
+            f"Cannot use {folder} as the data folder: {cause}. Name another with --data."
+        ) from error
+    try:
+        db = sqlite3.connect(
+            path,
+            timeout=LOCK_TIMEOUT_S,
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=256,
+        )
+        try:
+            _prepare(db, path)
+        except BaseException:
+            db.close()
+            raise
+    except sqlite3.Error as error:
+        raise explained(error, path) from error
+    return db
+
+
+def explained(error: sqlite3.Error, path: Path) -> StoreError:
+    match _code(error):
+        case sqlite3.SQLITE_FULL:
+            return StoreError(f"The disk that holds {path} is full. Free some space.")
+        case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+            return StoreError(f"{path} is damaged. Move its folder away and restore a backup.")
+        case sqlite3.SQLITE_BUSY:
+            return StoreError(f"Another program keeps {path} locked. Close it.")
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN:
+            return StoreError(f"Cannot write to {path}. Check who owns it and its folder.")
+        case sqlite3.SQLITE_IOERR:
+            return StoreError(f"The disk that holds {path} is full or failing.")
+    return StoreError(f"Cannot use {path}: {error}.")
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _prepare(db: sqlite3.Connection, path: Path) -> None:
+    # Checked first, so that a file which is not ours stays as it is.
+    new = _is_new(db, path)
+    _use_wal(db)
+    db.execute("PRAGMA synchronous = FULL")
+    # macOS ignores a plain fsync.
+    db.execute("PRAGMA fullfsync = ON")
+    db.execute("PRAGMA temp_store = MEMORY")
+    if new:
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            if _is_new(db, path):
+                for statement in SCHEMA.split(";"):
+                    db.execute(statement)
+
+
+def _is_new(db: sqlite3.Connection, path: Path) -> bool:
+    application, version, objects = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if not objects:
+        return True
+    if application != APPLICATION_ID:
+        raise StoreError(f"{path} belongs to another program. Name another folder with --data.")
+    if version > FORMAT:
+        raise StoreError(f"{path} is in format {version}, which is too new. Upgrade Rollbook.")
+    return False
+
+
+def _use_wal(db: sqlite3.Connection) -> None:
+    """Where two processes switch a new file at once, SQLite fails one without waiting."""
+    deadline = time.monotonic() + LOCK_TIMEOUT_S
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)

@@ -1,0 +1,188 @@
+"""The store contract on SQLite.
+
+Writes wait for the disk, so they go to a thread. Reads stay on the event loop: in WAL mode they
+wait for no writer, and cost less than the hand-over to a thread would.
+"""
+
+import asyncio
+import secrets
+import sqlite3
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from ..batches import Batches
+from ..contract import Follower, Keys, Record, StoreError, taken
+from . import writes
+from .file import FILE_NAME, connect, explained
+
+T = TypeVar("T")
+
+POLL_S = 0.1
+
+
+class SqliteStore:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE_NAME
+        self._writer = connect(folder)
+        self._reader = connect(folder)
+        self._thread = ThreadPoolExecutor(1, "rollbook-sqlite")
+        self._writes: Batches[writes.Write, bool] = Batches(self._commit, writes.MOST_WRITES)
+        self._node = secrets.token_hex(8)
+        self._followers: dict[str, Follower] = {}
+        self._heads: dict[str, tuple[int, str] | None] = {}
+        self._last_news: int = self._one("SELECT max(id) FROM news") or 0
+        self._poller = asyncio.create_task(self._poll())
+
+    async def create(self, table: str, keys: Keys, first: Record) -> None:
+        if not await self._writes.add(partial(writes.create, table, keys, first)):
+            raise taken(table)
+
+    async def append(self, table: str, record: Record) -> bool:
+        return await self._writes.add((table, record))
+
+    async def replace(
+        self, table: str, keys: Keys, records: Iterable[Record], head: str | None
+    ) -> bool:
+        return await self._writes.add(partial(writes.replace, table, keys, records, head))
+
+    async def head(self, table: str) -> tuple[int, str] | None:
+        rows = self._rows(
+            "SELECT seq, hash FROM entries WHERE tbl = ? ORDER BY seq DESC LIMIT 1", table
+        )
+        return rows[0] if rows else None
+
+    async def read(self, table: str, after: int, limit: int) -> list[bytes]:
+        return [data for (data,) in self._entries("data", table, after, limit)]
+
+    async def records(self, table: str, after: int, limit: int) -> list[Record]:
+        before = "SELECT hash FROM entries WHERE tbl = entry.tbl AND seq = entry.seq - 1"
+        rows = self._entries(f"seq, ({before}), hash, data, command, grants", table, after, limit)
+        return [
+            Record(seq, prev or "", hash, data, command, msgspec.json.decode(grants or b"{}"))
+            for seq, prev, hash, data, command, grants in rows
+        ]
+
+    async def find(self, table: str, command: str) -> int | None:
+        seq: int | None = self._one(
+            "SELECT seq FROM entries WHERE tbl = ? AND command = ? AND command != ''",
+            table,
+            command,
+        )
+        return seq
+
+    async def keys(self, table: str) -> Keys | None:
+        rows = self._rows("SELECT seed, signing_seed FROM tables WHERE tbl = ?", table)
+        return Keys(*rows[0]) if rows else None
+
+    async def grants(self, table: str) -> dict[str, str]:
+        newest: dict[str, str] = {}
+        for (granted,) in self._rows(
+            "SELECT grants FROM entries INDEXED BY entries_with_grants"
+            " WHERE tbl = ? AND grants != x'' ORDER BY seq",
+            table,
+        ):
+            newest |= msgspec.json.decode(granted)
+        return newest
+
+    async def snapshot(self, table: str) -> bytes | None:
+        data: bytes | None = self._one("SELECT data FROM snapshots WHERE tbl = ?", table)
+        return data
+
+    async def keep_snapshot(self, table: str, data: bytes) -> None:
+        await self._writes.add(partial(writes.keep_snapshot, table, data))
+
+    async def follow(self, table: str, follower: Follower) -> None:
+        self._heads[table] = await self.head(table)
+        self._followers[table] = follower
+
+    async def unfollow(self, table: str) -> None:
+        self._followers.pop(table, None)
+        self._heads.pop(table, None)
+
+    async def announce(self, table: str, news: bytes) -> None:
+        await self._writes.add(partial(writes.announce, self._node, table, news))
+
+    async def tables(self) -> list[str]:
+        return [table for (table,) in self._rows("SELECT tbl FROM tables ORDER BY tbl")]
+
+    async def delete(self, table: str) -> bool:
+        return await self._writes.add(partial(writes.delete, table))
+
+    async def ping(self) -> None:
+        self._rows("SELECT 1 FROM tables LIMIT 1")
+
+    async def warnings(self) -> list[str]:
+        return []
+
+    async def close(self) -> None:
+        self._poller.cancel()
+        await self._writes.drain()
+        self._thread.shutdown()
+        self._reader.close()
+        self._writer.close()
+
+    def _entries(self, columns: str, table: str, after: int, limit: int) -> list[Any]:
+        return self._rows(
+            f"SELECT {columns} FROM entries AS entry"
+            " WHERE tbl = ? AND seq > ? ORDER BY seq LIMIT ?",
+            table,
+            after,
+            max(limit, 0),
+        )
+
+    def _rows(self, sql: str, *values: object) -> list[Any]:
+        try:
+            return self._reader.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise explained(error, self._path) from error
+
+    def _one(self, sql: str, *values: object) -> Any:
+        rows = self._rows(sql, *values)
+        return rows[0][0] if rows else None
+
+    async def _commit(self, batch: list[writes.Write]) -> list[bool]:
+        return await self._in_thread(lambda: writes.commit(self._writer, batch))
+
+    async def _in_thread(self, work: Callable[[], T]) -> T:
+        try:
+            done = self._thread.submit(work)
+        except RuntimeError as error:
+            raise StoreError("The store is closed.") from error
+        try:
+            return await asyncio.wrap_future(done)
+        except sqlite3.Error as error:
+            raise explained(error, self._path) from error
+
+    async def _poll(self) -> None:
+        """The writer's data_version changes only when another process has written."""
+        told = None
+        while True:
+            await asyncio.sleep(POLL_S)
+            if not self._followers:
+                continue
+            with suppress(StoreError):
+                version = await self._in_thread(
+                    lambda: self._writer.execute("PRAGMA data_version").fetchall()
+                )
+                if version != told:
+                    await self._tell_followers()
+                    told = version
+
+    async def _tell_followers(self) -> None:
+        for table, follower in list(self._followers.items()):
+            known, head = self._heads.get(table), await self.head(table)
+            if head != known:
+                self._heads[table] = head
+                follower.grew(head[0] if head and known and head[0] > known[0] else 0)
+        for number, node, table, news in self._rows(
+            "SELECT * FROM news WHERE id > ? ORDER BY id", self._last_news
+        ):
+            self._last_news = number
+            if node != self._node and table in self._followers:
+                self._followers[table].heard(news)
