@@ -1,0 +1,75 @@
+"""A place in a typed line, and the refusals that point at it."""
+
+import re
+import string
+
+from rollbook_protocol.refusal import Refusal
+
+# One character for one, so that a place in the plain line is the same place in the typed one.
+_PLAIN = str.maketrans(
+    {chr(ord(letter) + 0xFEE0): letter.lower() for letter in string.printable[:94]}  # full width
+    | dict(zip(string.ascii_uppercase, string.ascii_lowercase, strict=True))
+    | dict.fromkeys("−–—‐‑", "-")
+    | dict.fromkeys("×·✕", "*")
+    | dict.fromkeys("\u200b\u2060\ufeff", " ")
+    | {"÷": "/", "⩾": "≥", "⩽": "≤"}
+)
+_SIGNS = {"≥": ">=", "≤": "<="}
+
+NUMBER = re.compile(r"\s*([0-9]+)")
+_COMPARISON = re.compile(r"\s*(=[<>]|[<>]\s*=|[≥≤<>]|==?)")
+
+
+class Cursor:
+    def __init__(self, typed: str) -> None:
+        self.typed = typed
+        self.plain = typed.translate(_PLAIN)
+        self.at = 0
+
+    def sees(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.plain, self.at)
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        found = pattern.match(self.plain, self.at)
+        if found:
+            self.at = found.end()
+        return found
+
+    def number(self) -> int | None:
+        found = self.take(NUMBER)
+        return int(found[1]) if found else None
+
+    def comparison(self) -> str | None:
+        """Takes `>=`, `<=` or `=`."""
+        found = self.take(_COMPARISON)
+        if not found:
+            return None
+        sign = "".join(found[1].split())
+        if sign in ("=>", "=<"):
+            raise unreadable(f"Write {sign[::-1]} in place of {sign}.")
+        if sign in ("<", ">"):
+            number = self.number()
+            number = 5 if number is None else number
+            strict = number + 1 if sign == ">" else number - 1
+            raise ambiguous(
+                f"{sign}{number}",
+                f"{sign}={number} to include {number}",
+                f"{sign}={strict} to leave it out",
+            )
+        return "=" if sign == "==" else _SIGNS.get(sign, sign)
+
+    def stuck(self, advice: str) -> Refusal:
+        rest = self.typed[self.at :].strip()
+        where = f"at {rest[:20]!r}" if rest else "at its end"
+        return unreadable(f"The roll cannot be read {where}. {advice}")
+
+
+def unreadable(message: str) -> Refusal:
+    return Refusal("bad_notation", message)
+
+
+def ambiguous(typed: str, *spellings: str) -> Refusal:
+    return Refusal(
+        "ambiguous_notation",
+        f"Dice rollers disagree on what {typed} means. Write {', or '.join(spellings)}.",
+    )

@@ -1,0 +1,124 @@
+"""Rolls an expression with dice that someone else draws."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .limits import MAX_DICE
+from .tree import OPERATORS, Expression, Group, Negative, Number, Operation, Pool, Term
+
+_FATE = {1: ("minus", "-"), 2: ("blank", "0"), 3: ("plus", "+")}
+
+
+class Face(NamedTuple):
+    """One draw. `mark` is "", dropped, rerolled, success, exploded, minus, blank or plus."""
+
+    sides: int
+    face: int
+    mark: str
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    total: int
+    faces: tuple[Face, ...]
+    working: str
+    capped: bool  # the limit on dice cut explosions or re-rolls short
+
+
+def roll(expression: Expression, draw: Callable[[int], int]) -> Outcome:
+    """`draw(sides)` gives a face from 1 to `sides`. This never refuses."""
+    hand = _Hand(draw, MAX_DICE - expression.dice)
+    total, working = hand.roll(expression.term)
+    return Outcome(total, tuple(hand.faces), working, hand.capped)
+
+
+@dataclass(slots=True)
+class _Die:
+    face: int
+    rerolled: bool = False
+    exploded: bool = False
+    dropped: bool = False
+
+
+class _Hand:
+    def __init__(self, draw: Callable[[int], int], spare_dice: int) -> None:
+        self.draw = draw
+        self.spare_dice = spare_dice
+        self.capped = False
+        self.faces: list[Face] = []
+
+    def roll(self, term: Term) -> tuple[int, str]:
+        match term:
+            case Pool():
+                return self._pool(term)
+            case Number(value):
+                return value, str(term)
+            case Operation(left, sign, right):
+                first, first_working = self.roll(left)
+                second, second_working = self.roll(right)
+                total = int(OPERATORS[sign](first, second))
+                return total, f"{first_working} {sign} {second_working}"
+            case Group(inner, label):
+                total, working = self.roll(inner)
+                return total, f"({working}){label}"
+            case Negative(inner):
+                total, working = self.roll(inner)
+                return -total, f"-{working}"
+
+    def _pool(self, pool: Pool) -> tuple[int, str]:
+        dice = [_Die(self.draw(pool.sides)) for _ in range(pool.count)]
+        if pool.explode or pool.reroll_once or pool.reroll_always:
+            self._roll_on(pool, dice)
+        if pool.keeps:
+            ranked = sorted((die for die in dice if not die.rerolled), key=lambda die: die.face)
+            kept = pool.kept(len(ranked))
+            for place, die in enumerate(ranked):
+                die.dropped = place not in kept
+        total = sum(pool.score(die.face) for die in dice if not (die.rerolled or die.dropped))
+        self.faces += [Face(pool.sides, die.face, _mark(pool, die)) for die in dice]
+        return total, f"[{', '.join([_shown(pool, die) for die in dice])}]{pool.label}"
+
+    def _roll_on(self, pool: Pool, dice: list[_Die]) -> None:
+        """As at a real table: the whole pool first, then its re-rolls and extra dice in turn."""
+        waiting = deque((die, True, True) for die in dice)
+        while waiting:
+            die, first, may_explode = waiting.popleft()
+            reroll = pool.rerolls(die.face, first=first)
+            if not (reroll or (may_explode and pool.explodes(die.face))):
+                continue
+            if self.spare_dice == 0:
+                self.capped = True
+                return
+            self.spare_dice -= 1
+            dice.append(_Die(self.draw(pool.sides)))
+            if reroll:
+                die.rerolled = True
+                waiting.append((dice[-1], False, may_explode))
+            else:
+                die.exploded = True
+                waiting.append((dice[-1], True, not pool.explode_once))
+
+
+def _mark(pool: Pool, die: _Die) -> str:
+    if die.rerolled:
+        return "rerolled"
+    if die.dropped:
+        return "dropped"
+    if pool.fate:
+        return _FATE[die.face][0]
+    if pool.success and pool.score(die.face):
+        return "success"
+    return "exploded" if die.exploded else ""
+
+
+def _shown(pool: Pool, die: _Die) -> str:
+    text = _FATE[die.face][1] if pool.fate else str(die.face)
+    if die.exploded:
+        text += "!"
+    if die.rerolled or die.dropped:
+        return f"~{text}~"
+    if not pool.fate and pool.value(die.face) != die.face:
+        text += f"→{pool.value(die.face)}"
+    return f"{text}*" if pool.success and pool.score(die.face) else text

@@ -1,0 +1,165 @@
+"""A line of notation once it is read. `str` of any part is its plain spelling."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+# These work on whole numbers and, for the odds, on arrays of them.
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+    ">=": operator.ge,
+    "<=": operator.le,
+    "=": operator.eq,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """Which faces a modifier applies to: `>=5`, `<=2` or `=1`."""
+
+    sign: str
+    number: int
+
+    def hits(self, face: int) -> bool:
+        return bool(OPERATORS[self.sign](face, self.number))
+
+    def __str__(self) -> str:
+        return f"{self.sign}{self.number}"
+
+
+@dataclass(frozen=True, slots=True)
+class Keep:
+    """One of `kh`, `kl`, `dh` and `dl`, with its count."""
+
+    kind: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """Like dice. The modifiers apply in the order of these fields, however they were typed."""
+
+    count: int
+    sides: int
+    fate: bool = False
+    reroll_once: tuple[Target, ...] = ()
+    reroll_always: tuple[Target, ...] = ()
+    explode: Target | None = None
+    explode_once: bool = False
+    least: int | None = None
+    most: int | None = None
+    keeps: tuple[Keep, ...] = ()
+    success: Target | None = None
+    label: str = ""
+
+    def rerolls(self, face: int, *, first: bool) -> bool:
+        targets = self.reroll_always + self.reroll_once if first else self.reroll_always
+        return any(target.hits(face) for target in targets)
+
+    def explodes(self, face: int) -> bool:
+        return self.explode is not None and self.explode.hits(face)
+
+    def value(self, face: int) -> int:
+        """What a face is worth: Fate dice are drawn as a d3, and `min` and `max` clamp."""
+        value = face - 2 if self.fate else face
+        if self.least is not None and value < self.least:
+            return self.least
+        if self.most is not None and value > self.most:
+            return self.most
+        return value
+
+    def score(self, face: int) -> int:
+        """What a kept face adds to the total."""
+        value = self.value(face)
+        return value if self.success is None else int(self.success.hits(value))
+
+    def kept(self, dice: int) -> range:
+        """Which of so many dice are kept, as places in rising order."""
+        low, high = 0, dice
+        for keep in self.keeps:
+            count = min(keep.count, high - low)
+            match keep.kind:
+                case "kh":
+                    low = high - count
+                case "kl":
+                    high = low + count
+                case "dh":
+                    high -= count
+                case _:
+                    low += count
+        return range(low, high)
+
+    def __str__(self) -> str:
+        text = f"{self.count}d{'F' if self.fate else self.sides}"
+        for name, targets in (("ro", self.reroll_once), ("rr", self.reroll_always)):
+            text += "".join(name + str(target).removeprefix("=") for target in targets)
+        if self.explode == Target("=", self.sides):
+            text += "xo" if self.explode_once else "!"
+        elif self.explode:
+            text += f"{'xo' if self.explode_once else 'x'}{self.explode}"
+        if self.least is not None:
+            text += f"min{self.least}"
+        if self.most is not None:
+            text += f"max{self.most}"
+        text += "".join(f"{keep.kind}{keep.count}" for keep in self.keeps)
+        if self.success:
+            text += f"cs{self.success}"
+        return text + self.label
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: int
+    label: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.value}{self.label}"
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    inner: "Term"
+    label: str = ""
+
+    def __str__(self) -> str:
+        return f"({self.inner}){self.label}"
+
+
+@dataclass(frozen=True, slots=True)
+class Negative:
+    inner: "Term"
+
+    def __str__(self) -> str:
+        return f"-{self.inner}"
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    left: "Term"
+    sign: str
+    right: "Term"
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.sign} {self.right}"
+
+
+Term = Pool | Number | Group | Negative | Operation
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    """A line that is safe to roll: nothing about it is refused later."""
+
+    term: Term
+    reading: str
+    comment: str
+    pools: tuple[Pool, ...]
+
+    @property
+    def dice(self) -> int:
+        """How many dice it draws before any is re-rolled or explodes."""
+        return sum(pool.count for pool in self.pools)
