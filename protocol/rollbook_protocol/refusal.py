@@ -5,10 +5,14 @@ from difflib import get_close_matches
 
 
 class Refusal(Exception):
-    """Input that was turned down. `code` is stable; `message` says what to do."""
+    """Input that was turned down. `code` is stable; `message` says what to do.
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
+    `retry` is a line that would be accepted instead, for a client to offer.
+    """
+
+    def __init__(self, code: str, message: str, retry: str = "") -> None:
+        super().__init__(code, message, retry)
+        self.retry = retry
         self.code = code
         self.message = message
 

@@ -1,0 +1,138 @@
+"""What stands on the table. Nothing here belongs to one game."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Status = Literal["active", "unconscious", "dead"]
+
+
+class Value(Struct, frozen=True, omit_defaults=True):
+    """The base of all that is logged. A default is left out, so it can never change."""
+
+
+class Track(Value, frozen=True):
+    """Points that are lost and regained: Flesh, hit points, bullets."""
+
+    name: str
+    left: int
+    max: int
+
+
+class Tag(Value, frozen=True):
+    """A condition, or with a `value` a named modifier."""
+
+    name: str
+    value: int = 0
+    # Empty: until it is removed.
+    lasts: Literal["", "action", "rounds", "fight"] = ""
+    rounds: int = 0
+    off: bool = False
+
+
+class Combatant(Value, frozen=True):
+    id: str
+    name: str
+    # A player's seat. Empty for the GM's own.
+    owner: str = ""
+    side: str = "foes"
+    hidden: bool = False
+    status: Status = "active"
+    # What anyone can tell by looking: "unhurt", "hurt" or "badly hurt".
+    health: str = "unhurt"
+    # Empty for a seat that may only see `health`.
+    tracks: tuple[Track, ...] = ()
+    tags: tuple[Tag, ...] = ()
+    # JSON that only the rule set reads. Both are for the owner and the GM.
+    sheet: str = ""
+    memo: str = ""
+
+    def track(self, name: str) -> Track | None:
+        for track in self.tracks:
+            if track.name == name:
+                return track
+        return None
+
+
+class Turn(Value, frozen=True):
+    """A combatant's place in the order."""
+
+    combatant: str
+    # None until initiative is rolled.
+    score: int | None = None
+    actions: int = 0
+    # Counts all that it did this round, so that two of its actions are never the same turn.
+    taken: int = 0
+
+
+class Fight(Value, frozen=True):
+    # The seq of the entry that started it.
+    started: int
+    round: int
+    phase: Literal["initiative", "actions"]
+    order: tuple[Turn, ...] = ()
+    # Whose turn it is: several where they tie, and all who have yet to roll initiative.
+    acting: tuple[str, ...] = ()
+
+    def turn(self, combatant: str) -> Turn | None:
+        for turn in self.order:
+            if turn.combatant == combatant:
+                return turn
+        return None
+
+
+class Option(Value, frozen=True):
+    """One thing to pick. `text` is what it adds to a typed line."""
+
+    label: str
+    text: str
+    hint: str = ""
+
+
+class Prompt(Value, frozen=True):
+    """A question that play waits on."""
+
+    id: str
+    # Who must answer.
+    combatant: str
+    # English, in which {who} is that combatant and {target} the `other` one.
+    text: str
+    options: tuple[Option, ...]
+    other: str = ""
+    # What the rule set needs to carry on. For the GM only.
+    memo: str = ""
+
+
+class Encounter(Value, frozen=True):
+    """Foes that the GM has put aside for later."""
+
+    name: str
+    combatants: tuple[Combatant, ...]
+
+
+class Board(Value, frozen=True):
+    """All that rules decide on, and all that a correction can put back."""
+
+    combatants: dict[str, Combatant] = {}
+    fight: Fight | None = None
+    prompts: tuple[Prompt, ...] = ()
+    # The house rules and the table's own switches.
+    house: dict[str, str] = {}
+    # For the GM only.
+    encounters: tuple[Encounter, ...] = ()
+    memo: str = ""
+
+    def turn_of(self, combatant: str) -> str:
+        """Names this moment of a combatant's turn. A command that names an older one is refused."""
+        if self.fight is None:
+            return ""
+        turn = self.fight.turn(combatant)
+        moment = "-" if turn is None or turn.score is None else turn.taken
+        return f"{combatant}/{self.fight.started}/{self.fight.round}/{moment}"
+
+    def with_combatant(self, combatant: Combatant) -> dict[str, Combatant]:
+        """The combatants with this one put in, in the order in which they were first added."""
+        joined = {**self.combatants, combatant.id: combatant}
+        if combatant.id in self.combatants:
+            return joined
+        return {id: joined[id] for id in sorted(joined, key=lambda id: (len(id), id))}

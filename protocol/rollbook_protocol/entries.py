@@ -1,0 +1,106 @@
+"""The entries of a log, their hashes, and each seat's copy of them."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Any, Literal
+
+import msgspec
+
+from rollbook_protocol.board import Value
+from rollbook_protocol.canon import canon, digest
+from rollbook_protocol.events import Event
+from rollbook_protocol.refusal import Refusal
+
+GENESIS = "0" * 64
+
+Audience = Literal["all"] | tuple[str, ...]
+
+
+class Part(Value, frozen=True):
+    """What one audience may read. A sealed part has only `to` and `digest`."""
+
+    to: Audience
+    salt: str = ""
+    # What the client sent, unchanged.
+    command: dict[str, str] | None = None
+    # Who acted, and the version of the rules that decided.
+    seat: str = ""
+    rules: str = ""
+    events: tuple[Event, ...] | None = None
+    digest: str = ""
+
+
+class Entry(Value, frozen=True):
+    seq: int
+    at: int
+    prev: str
+    parts: tuple[Part, ...]
+    hash: str
+
+    @property
+    def events(self) -> list[Event]:
+        """The events of the open parts, in order."""
+        return [event for part in self.parts for event in part.events or ()]
+
+
+def entry_hash(seq: int, at: int, prev: str, digests: Iterable[tuple[object, str]]) -> str:
+    """`digests` is each part's audience and digest."""
+    parts = [{"to": to, "digest": part_digest} for to, part_digest in digests]
+    return digest({"seq": seq, "at": at, "prev": prev, "parts": parts})
+
+
+def seal(seq: int, at: int, prev: str, parts: tuple[Part, ...]) -> Entry:
+    """Chain open, salted parts to the entry before."""
+    return Entry(
+        seq, at, prev, parts, entry_hash(seq, at, prev, [(p.to, digest(p)) for p in parts])
+    )
+
+
+def read_entry(source: bytes | msgspec.Raw | dict[str, Any]) -> Entry:
+    """An entry from its JSON, parsed or not."""
+    try:
+        if isinstance(source, dict):
+            return msgspec.convert(source, Entry)
+        return _ENTRY.decode(source)
+    except msgspec.DecodeError as error:
+        if str(error).startswith("Invalid value") and str(error).endswith(".type`"):
+            message = f"This log holds a kind of event that is new ({error}). Upgrade Rollbook."
+            raise Refusal("upgrade", message) from None
+        raise Refusal("bad_log", f"This is not an entry of a Rollbook log: {error}.") from None
+
+
+class _Stored(msgspec.Struct):
+    """An entry whose parts are kept as the bytes that were hashed."""
+
+    at: int
+    hash: str
+    parts: list[msgspec.Raw]
+    prev: str
+    seq: int
+
+
+class _Addressed(msgspec.Struct):
+    to: Audience
+
+
+_ENTRY = msgspec.json.Decoder(Entry)
+_STORED = msgspec.json.Decoder(_Stored)
+_ADDRESSED = msgspec.json.Decoder(_Addressed)
+
+
+def stored_parts(stored: bytes) -> list[dict[str, Any]]:
+    """The parts of a stored entry as plain JSON, with any fields that this version lacks."""
+    return [msgspec.json.decode(part) for part in _STORED.decode(stored).parts]
+
+
+def copy_for(seat: str, stored: bytes) -> bytes:
+    """A stored (canonical, all open) entry as `seat` may see it. Spectators' seat is ""."""
+    # Inside a string a quote is escaped, so these bytes can only be a key.
+    if b'"to":[' not in stored:
+        return stored
+    entry = _STORED.decode(stored)
+    for index, part in enumerate(entry.parts):
+        to = _ADDRESSED.decode(part).to
+        if to != "all" and seat not in to:
+            entry.parts[index] = msgspec.Raw(canon(Part(to, digest=sha256(part).hexdigest())))
+    return msgspec.json.encode(entry)

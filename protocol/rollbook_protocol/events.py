@@ -1,0 +1,217 @@
+"""Every event of the log, but for the changes to the board."""
+
+from typing import Any, Literal
+
+from rollbook_protocol.board import Value
+from rollbook_protocol.changes import Change
+
+FORMAT = 1
+
+Role = Literal["gm", "player", "spectator"]
+# Each die is (sides, face).
+Dice = tuple[tuple[int, int], ...]
+
+
+class TableOpened(Value, frozen=True, tag="table_opened"):
+    table: str
+    format: int
+    seed_hash: str
+    key: str
+    name: str = ""
+    rules: str = ""
+
+
+class TableClosed(Value, frozen=True, tag="table_closed"):
+    seed: str
+
+
+class SeatAdded(Value, frozen=True, tag="seat_added"):
+    seat: str
+    commitment: str
+    name: str = ""
+    role: Role = "player"
+
+
+class SeatRemoved(Value, frozen=True, tag="seat_removed"):
+    seat: str
+    name: str
+
+
+class LinkReplaced(Value, frozen=True, tag="link_replaced"):
+    # A seat, "invite" or "watch".
+    holder: str
+
+
+class LaneAdvanced(Value, frozen=True, tag="lane_advanced"):
+    seat: str
+    n: int
+    next: str
+
+
+class SecretOpened(Value, frozen=True, tag="secret_opened"):
+    seat: str
+    n: int
+    secret: str
+    witness: str | None = None
+    declared: int | None = None
+
+
+class RollDeclared(Value, frozen=True, tag="roll_declared"):
+    seat: str
+    n: int
+    witness_seat: str
+
+
+class WitnessMissed(Value, frozen=True, tag="witness_missed"):
+    declared: int
+    witness_seat: str
+
+
+class LogBroken(Value, frozen=True, tag="log_broken"):
+    """The store may have lost entries. Every lane moves on in the same entry."""
+
+    cause: Literal["restored", "lost"]
+    # The last entry known to be lost, where one is known.
+    seq: int = 0
+    hash: str = ""
+
+
+class LaneMoved(Value, frozen=True, tag="lane_moved"):
+    """Skips ahead, past every secret that a lost entry could have shown."""
+
+    seat: str
+    n: int
+    commitment: str
+
+
+class PartRevealed(Value, frozen=True, tag="part_revealed"):
+    """For readers only: the fold passes over it."""
+
+    seq: int
+    index: int
+    part: dict[str, Any]
+
+
+class Said(Value, frozen=True, tag="said"):
+    seat: str
+    name: str
+    text: str
+
+
+class Term(Value, frozen=True):
+    """One step of a sum, or one figure of a result: ("Melee", 2), ("Triggers", 3)."""
+
+    label: str
+    value: int
+
+
+class Reused(Value, frozen=True):
+    seq: int
+    dice: Dice
+
+
+class Rolled(Value, frozen=True, tag="rolled"):
+    """One roll. Its faces are `reused`, then `entered`, then `dice`."""
+
+    # "roll", "test", "initiative", "attack", "damage", or any word of a rule set's.
+    what: str = "roll"
+    # Combatants' names. "?" stands for a hidden one.
+    who: str = ""
+    target: str = ""
+    using: str = ""
+    # How the line was read: "3d6kh2 + 2", "8D vs 2".
+    reading: str = ""
+    # Where the pool or the base comes from.
+    terms: tuple[Term, ...] = ()
+    working: str = ""
+    dice: Dice = ()
+    entered: Dice = ()
+    reused: Reused | None = None
+    # What a person typed in place of faces, such as "5S3T".
+    counts: str = ""
+    # One for each face, or none at all: "", "success", "trigger", "dropped" and so on.
+    marks: tuple[str, ...] = ()
+    # The headline figure: a sum, successes or a quality. `result` names the figures.
+    total: int | None = None
+    result: tuple[Term, ...] = ()
+    # "", "success", "failure", "botch", "critical success", "critical failure", "hit", "miss".
+    outcome: str = ""
+    comment: str = ""
+
+    @property
+    def faces(self) -> Dice:
+        return (self.reused.dice if self.reused else ()) + self.entered + self.dice
+
+
+class Noted(Value, frozen=True, tag="noted"):
+    """Something happened. `text` is English with {who}, {target} and the `values` as gaps."""
+
+    text: str
+    who: str = ""
+    target: str = ""
+    values: dict[str, int | str] = {}
+    terms: tuple[Term, ...] = ()
+    # How it reads: "heading" opens a fight or a round, "override" is the GM's hand.
+    tone: Literal["", "heading", "harm", "heal", "warning", "override"] = ""
+
+
+Told = Rolled | Noted
+
+
+class Corrected(Value, frozen=True, tag="corrected"):
+    """Strikes entry `seq` through. "redo" is a later entry that came out differently."""
+
+    how: Literal["undo", "amend", "redo"]
+    seq: int
+    seat: str
+
+
+class KeptRoll(Value, frozen=True):
+    what: str
+    dice: Dice
+    counts: str = ""
+
+
+class MoveRedone(Value, frozen=True, tag="move_redone"):
+    """For the GM: how entry `seq` stands after a correction, so that it can be corrected again."""
+
+    seq: int
+    amendment: str = ""
+    rolls: tuple[KeptRoll, ...] = ()
+    told: tuple[Told, ...] = ()
+    restore: tuple[Change, ...] = ()
+
+
+class Disputed(Value, frozen=True, tag="disputed"):
+    seq: int
+    seat: str
+    name: str
+    why: str
+
+
+class Ruled(Value, frozen=True, tag="ruled"):
+    seq: int
+    text: str
+
+
+Event = (
+    TableOpened
+    | TableClosed
+    | SeatAdded
+    | SeatRemoved
+    | LinkReplaced
+    | LaneAdvanced
+    | SecretOpened
+    | RollDeclared
+    | WitnessMissed
+    | LogBroken
+    | LaneMoved
+    | PartRevealed
+    | Said
+    | Told
+    | Corrected
+    | MoveRedone
+    | Disputed
+    | Ruled
+    | Change
+)

@@ -1,0 +1,169 @@
+"""What passes between a client and the server. docs/protocol.md tells how they follow."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Raw
+
+from rollbook_protocol.actions import Action
+from rollbook_protocol.board import Value
+from rollbook_protocol.receipts import Receipt
+from rollbook_protocol.state import Seat, State
+
+PROTOCOL = 1
+
+
+class Hello(Value, frozen=True, tag="hello"):
+    """The first frame on /ws."""
+
+    protocol: int
+    table: str
+    token: str
+    # The last entry that the client holds, if it holds any.
+    seq: Annotated[int, Meta(ge=0, lt=2**53)] = 0
+    hash: str = ""
+    # Its newest receipt. If the log disagrees with it, the whole table is told.
+    receipt: Receipt | None = None
+    # Whether it answers declared rolls.
+    witness: bool = False
+
+
+class Line(Value, frozen=True, tag="line", forbid_unknown_fields=True):
+    """The one command: a typed line. Sending it again, unchanged, is always safe."""
+
+    id: Annotated[str, Meta(pattern=r"^[!-~]{1,64}\Z")]
+    text: str
+    # A line that may draw dice needs both.
+    nonce: Annotated[str, Meta(pattern=r"^(([0-9a-f]{2}){16,64})?\Z")] = ""
+    commitment: Annotated[str, Meta(max_length=64)] = ""
+    # The `turn` of the action that it takes.
+    turn: Annotated[str, Meta(max_length=200)] = ""
+    # A sheet's file name and text, for /add and /sheet.
+    file: Annotated[str, Meta(max_length=255)] = ""
+    content: str = ""
+
+
+class Witness(Value, frozen=True, tag="witness"):
+    declared: int
+    witness: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+
+
+class Ping(Value, frozen=True, tag="ping"):
+    """A browser cannot send a WebSocket ping, and needs to notice a dead line."""
+
+
+FromClient = Hello | Line | Witness | Ping
+
+
+class Welcome(Value, frozen=True, tag="welcome"):
+    """The answer to a hello. It is sent again, unasked, if the log was found broken.
+
+    Without `state`, `entries` are those that the client missed: it folds them.
+    With `state`, they are the last ones that led to it, for reading only.
+    """
+
+    protocol: int
+    seat: Seat
+    entries: tuple[Raw, ...]
+    receipt: Receipt
+    actions: tuple[Action, ...]
+    online: tuple[str, ...]
+    state: State | None = None
+    # The log does not hold the entry that the hello named.
+    differs: bool = False
+
+
+class Pushed(Value, frozen=True, tag="entry"):
+    """The next entry, as this seat may see it. It is stored already."""
+
+    entry: Raw
+    receipt: Receipt
+    # Present where they have changed.
+    actions: tuple[Action, ...] | None = None
+    # The id of this socket's command, where this entry is its result.
+    ack: str = ""
+
+
+class Done(Value, frozen=True, tag="done"):
+    """The result of a command that made no new entry: one sent before, or /help."""
+
+    id: str
+    seq: int
+    # What it made the first time. For reading only.
+    entries: tuple[Raw, ...] = ()
+    text: str = ""
+
+
+class Refused(Value, frozen=True, tag="refused"):
+    code: str
+    message: str
+    # The command's. Empty for a frame that was no command, and before the socket is closed.
+    id: str = ""
+    retry: str = ""
+
+
+class Presence(Value, frozen=True, tag="presence"):
+    online: tuple[str, ...]
+
+
+class Pong(Value, frozen=True, tag="pong"):
+    pass
+
+
+FromServer = Welcome | Pushed | Done | Refused | Presence | Pong
+
+# After one of these as a close code, connecting again with the same link is no use.
+CLOSE_FOR_GOOD = 4000
+
+
+class NewTable(Value, frozen=True):
+    """POST /api/tables"""
+
+    name: str
+    rules: str
+    preset: str = ""
+    house: dict[str, str] = {}
+    gm_name: str = "GM"
+    # For a server that asks for one.
+    key: str = ""
+
+
+class TableLinks(Value, frozen=True):
+    """The answer to NewTable, and to the GM's GET /api/tables/{table}/links."""
+
+    table: str
+    gm: str
+    invite: str
+    watch: str
+
+
+class NewSeat(Value, frozen=True):
+    """POST /api/tables/{table}/seats, with the invite's token."""
+
+    name: str
+    # Random and secret. The same one gives the same seat again, so a retry is safe.
+    nonce: Annotated[str, Meta(pattern=r"^([0-9a-f]{32,128})?\Z")] = ""
+
+
+class SeatLink(Value, frozen=True):
+    """The answer to NewSeat and NewLink."""
+
+    seat: str
+    link: str
+
+
+class NewLink(Value, frozen=True):
+    """The GM's POST /api/tables/{table}/links. The old link stops working."""
+
+    # A player's seat, "invite" or "watch".
+    holder: str
+
+
+class TableInfo(Value, frozen=True):
+    """GET /api/tables/{table}: what a link leads to."""
+
+    table: str
+    name: str
+    rules: str
+    role: Literal["gm", "player", "spectator", "invite"]
+    seat: str
+    closed: bool

@@ -1,0 +1,134 @@
+"""The state of a table, as a pure fold over its entries."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from rollbook_protocol import events as e
+from rollbook_protocol.board import Board, Value
+from rollbook_protocol.changes import Change, FightSet, apply
+from rollbook_protocol.entries import GENESIS, Entry
+from rollbook_protocol.refusal import Refusal
+
+# The GM opens the table, and so has the first seat.
+GM = "s1"
+
+
+class Seat(Value, frozen=True):
+    id: str
+    name: str
+    role: e.Role
+    removed: bool = False
+
+
+# Whoever holds the watch link. It is in no audience but "all".
+SPECTATOR = Seat("", "", "spectator")
+
+
+class Lane(Value, frozen=True):
+    """A seat's next secret, and the server's commitment to it."""
+
+    n: int
+    commitment: str
+
+
+class Declared(Value, frozen=True):
+    """A roll that waits for its witness."""
+
+    seq: int
+    at: int
+    seat: str
+    witness_seat: str
+
+
+class PastFight(Value, frozen=True):
+    started: int
+    at: int
+    rounds: int
+    # The seq of the entry that ended it. None while it goes on.
+    ended: int | None = None
+
+
+class State(Value, frozen=True):
+    seq: int = 0
+    hash: str = GENESIS
+    table: str = ""
+    name: str = ""
+    rules: str = ""
+    key: str = ""
+    seed_hash: str = ""
+    seats: dict[str, Seat] = {}
+    lanes: dict[str, Lane] = {}
+    board: Board = Board()
+    declared: Declared | None = None
+    fights: tuple[PastFight, ...] = ()
+    closed: bool = False
+
+
+def fold(state: State, entry: Entry) -> State:
+    """The state after `entry`. Sealed parts change nothing."""
+    if entry.seq != state.seq + 1:
+        raise Refusal("bad_log", f"Entry {entry.seq} follows entry {state.seq}: the log has a gap.")
+    for part in entry.parts:
+        for event in part.events or ():
+            if type(event) not in _FOR_READERS:
+                state = _record(state, event, entry)
+    return replace(state, seq=entry.seq, hash=entry.hash)
+
+
+def replay(entries: Iterable[Entry]) -> State:
+    state = State()
+    for entry in entries:
+        state = fold(state, entry)
+    return state
+
+
+# Most of a log, and none of it state.
+_FOR_READERS = frozenset({e.Rolled, e.Noted, e.Said, e.SecretOpened})
+
+
+def _record(state: State, event: e.Event, entry: Entry) -> State:
+    match event:
+        case e.LaneAdvanced():
+            return _with_lane(state, event.seat, Lane(event.n + 1, event.next))
+        case e.LaneMoved():
+            return _with_lane(state, event.seat, Lane(event.n, event.commitment))
+        case e.RollDeclared():
+            declared = Declared(entry.seq, entry.at, event.seat, event.witness_seat)
+            return replace(state, declared=declared)
+        case e.TableOpened():
+            if event.format != e.FORMAT:
+                raise Refusal("upgrade", f"This log has format {event.format}. Upgrade Rollbook.")
+            state = replace(state, table=event.table, name=event.name, rules=event.rules)
+            return replace(state, key=event.key, seed_hash=event.seed_hash)
+        case e.TableClosed():
+            return replace(state, closed=True)
+        case e.SeatAdded():
+            seats = {**state.seats, event.seat: Seat(event.seat, event.name, event.role)}
+            return _with_lane(replace(state, seats=seats), event.seat, Lane(0, event.commitment))
+        case e.SeatRemoved():
+            gone = Seat(event.seat, event.name, "player", removed=True)
+            return replace(state, seats={**state.seats, event.seat: gone})
+        case FightSet():
+            state = replace(state, fights=_fights_after(state, event, entry))
+    if not isinstance(event, Change):
+        return state
+    try:
+        return replace(state, board=apply(state.board, event))
+    except KeyError:
+        message = f"Entry {entry.seq} changes a combatant that is not in the log."
+        raise Refusal("bad_log", message) from None
+
+
+def _with_lane(state: State, seat: str, lane: Lane) -> State:
+    declared = None if state.declared and state.declared.seat == seat else state.declared
+    return replace(state, lanes={**state.lanes, seat: lane}, declared=declared)
+
+
+def _fights_after(state: State, event: FightSet, entry: Entry) -> tuple[PastFight, ...]:
+    fights = {f.started: f if f.ended else replace(f, ended=entry.seq) for f in state.fights}
+    if fight := event.fight:
+        # An undo can take a fight up again.
+        at = fights[fight.started].at if fight.started in fights else entry.at
+        fights[fight.started] = PastFight(fight.started, at, fight.round)
+    return tuple(fights.values())

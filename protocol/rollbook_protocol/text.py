@@ -1,0 +1,51 @@
+"""Text as people really type and save it."""
+
+import codecs
+import unicodedata
+
+from rollbook_protocol import limits
+from rollbook_protocol.refusal import Refusal
+
+# Letters that Unicode does not split into a base and an accent.
+_STROKED = str.maketrans("łøđ", "lod")
+_REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_UNSEEN = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+
+
+def plain(text: str) -> str:
+    """The form in which names are compared: no case, no accents, single spaces."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text.casefold().translate(_STROKED))
+        text = "".join(c for c in letters if not unicodedata.combining(c))
+    return " ".join(text.lower().split())
+
+
+def clean_name(text: str, what: str = "A name") -> str:
+    name = " ".join(unicodedata.normalize("NFC", text).translate(_UNSEEN).split())
+    if not plain(name):
+        raise Refusal("bad_name", f"{what} cannot be empty.")
+    if len(name) > limits.NAME_CHARS:
+        raise Refusal("bad_name", f"{what} has at most {limits.NAME_CHARS} characters.")
+    if any(unicodedata.category(c) in ("Cc", "Cs") or c in _REORDERING for c in name):
+        raise Refusal("bad_name", f"{what} cannot hold control characters.")
+    return name
+
+
+def quoted(name: str) -> str:
+    """`name` as one word of a typed line, never read as a keyword."""
+    return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def decode(saved: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1250, with or without a BOM."""
+    try:
+        if saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            return saved.decode("utf-16")
+        if 0 in saved[:2]:
+            return saved.decode("utf-16-le" if saved[0] else "utf-16-be")
+        try:
+            return saved.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            return saved.decode("cp1250")
+    except UnicodeDecodeError:
+        raise Refusal("bad_file", "This is not a text file. Save it as UTF-8.") from None

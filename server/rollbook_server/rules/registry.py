@@ -1,0 +1,32 @@
+"""Finds rule sets through the `rollbook.rules` entry point."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.text import plain
+from rollbook_server.rules.ruleset import RuleSet
+
+
+@cache
+def _installed() -> dict[str, EntryPoint]:
+    return {point.name: point for point in entry_points(group="rollbook.rules")}
+
+
+def rule_set_names() -> list[str]:
+    return sorted(_installed())
+
+
+@cache
+def rule_set(name: str) -> RuleSet:
+    point = _installed().get(name) or _installed().get(
+        plain(name.replace("_", " ")).replace(" ", "-")
+    )
+    if point is None:
+        message = f'There are no rules called "{name[:60]}". Choose from: '
+        raise Refusal("unknown_rules", message + ", ".join(rule_set_names()) + ".")
+    try:
+        rules: RuleSet = point.load()()
+    except Exception as error:
+        raise Refusal("broken_rules", f"The rules {point.name} do not load: {error}") from error
+    return rules

@@ -1,0 +1,93 @@
+"""What a game must provide. docs/rule-sets.md is the guide."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from msgspec import Struct
+
+from rollbook_protocol.actions import Action, HouseRule
+from rollbook_protocol.board import Board, Combatant, Prompt, Track
+from rollbook_protocol.events import Rolled
+from rollbook_protocol.refusal import Refusal, did_you_mean
+from rollbook_protocol.state import Seat
+from rollbook_server.rules.scene import Scene
+from rollbook_server.rules.words import Words
+
+
+class Verb(Struct, frozen=True):
+    """A line that starts with /name. `run` checks everything before it draws a die."""
+
+    name: str
+    usage: str
+    help: str
+    run: Callable[[Scene, Words], None]
+    gm_only: bool = False
+    aliases: tuple[str, ...] = ()
+
+
+class Sheet(Struct, frozen=True):
+    """A sheet that was read and found good."""
+
+    name: str
+    # JSON that `read_sheet` accepts again: it is also the character's file.
+    text: str
+    # The first is the one that wounds come off first.
+    tracks: tuple[Track, ...]
+    # Shown to whoever added it: broken creation limits, fields that were not understood.
+    warnings: tuple[str, ...] = ()
+
+
+class RuleSet:
+    """One game. It is pure: no clock, socket, store or randomness but the scene's dice."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    # Raise it when a line would be decided differently, so the audit does not cry tampering.
+    version: ClassVar[int] = 1
+    verbs: ClassVar[Sequence[Verb]] = ()
+    house_rules: ClassVar[Sequence[HouseRule]] = ()
+    # Named sets of house rules. The first is the default.
+    presets: ClassVar[Mapping[str, Mapping[str, str]]] = {}
+    # Sheets, in TOML, that /add knows by name.
+    examples: ClassVar[Mapping[str, str]] = {}
+    # A sheet with every field. Each list in it holds one item, as the pattern for new ones.
+    blank_sheet: ClassVar[Mapping[str, Any]] = {}
+    # Language, then English, gives the translation of labels, terms, notes and help.
+    words: ClassVar[Mapping[str, Mapping[str, str]]] = {}
+
+    def read_sheet(self, data: dict[str, Any]) -> Sheet:
+        """Check a parsed file. A refusal names the key and what is allowed."""
+        raise NotImplementedError
+
+    def sketch(self, name: str, words: Words) -> dict[str, Any]:
+        """The sheet for `/add NAME ...`, where NAME is no example and no file came with it."""
+        hint = did_you_mean(name, self.examples) or f" Examples: {', '.join(self.examples)}."
+        raise Refusal("unknown_sheet", f'There is no example or sheet file "{name}".{hint}')
+
+    def settle(self, scene: Scene) -> None:
+        """Put the board in order after any line that changed it, the table's own included.
+
+        Set each status from the tracks, seat late arrivals, drop whoever was removed, move the
+        turn on. A new fight comes with no order, in round 1. Called twice, it changes no more.
+        """
+
+    def end_fight(self, scene: Scene) -> None:
+        """Called just before the fight, its prompts and its tags are cleared away."""
+
+    def answer(self, scene: Scene, prompt: Prompt, option: str, words: Words) -> None:
+        """Carry on from a prompt, now closed. `option` is the `text` of the one picked."""
+        raise NotImplementedError
+
+    def actions(self, board: Board, seat: Seat) -> list[Action]:
+        """What `seat` may do, but for prompts. `board` holds only what that seat may see."""
+        return []
+
+    def report(self, rolled: Rolled) -> dict[str, Any]:
+        """What `rollbook roll --json` prints for a line of this game's own, such as a test."""
+        return {"total": rolled.total, "reading": rolled.reading}
+
+    def health(self, combatant: Combatant) -> str:
+        """How hurt it looks."""
+        if not combatant.tracks or combatant.tracks[0].left == combatant.tracks[0].max:
+            return "unhurt"
+        return "hurt" if combatant.tracks[0].left * 2 > combatant.tracks[0].max else "badly hurt"

@@ -1,0 +1,151 @@
+"""The board while one line is decided. Rules change it and tell what happened.
+
+The table turns the difference into events for each audience, so rules never think about who
+sees what, or about undo. A Refusal throws the scene away.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, TypeVar, cast
+
+import msgspec
+from msgspec.structs import replace
+
+from rollbook_protocol.board import Board, Combatant, Fight, Option, Prompt
+from rollbook_protocol.canon import canon
+from rollbook_protocol.entries import Audience
+from rollbook_protocol.events import Noted, Reused, Rolled, Told
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.state import GM, Seat
+from rollbook_server.rules.throws import Cup, Throw
+from rollbook_server.rules.words import pick
+
+T = TypeVar("T")
+
+
+def pack(value: object) -> str:
+    """A struct as a sheet or a memo."""
+    text = canon(value).decode()
+    return "" if text == "{}" else text
+
+
+def unpack(kind: type[T], text: str) -> T:
+    """A sheet or a memo as a frozen struct. An empty one gives the struct's defaults."""
+    return cast(T, _unpack(cast(Any, kind), text))
+
+
+@lru_cache(maxsize=4096)
+def _unpack(kind: Any, text: str) -> Any:
+    return msgspec.json.decode(text or "{}", type=kind)
+
+
+def controls(seat: Seat, combatant: Combatant) -> bool:
+    """The GM may act for anyone."""
+    return seat.role == "gm" or (seat.role == "player" and combatant.owner == seat.id)
+
+
+class Scene:
+    def __init__(self, board: Board, seat: Seat, seq: int, cup: Cup) -> None:
+        self.board = board
+        self.seat = seat
+        self.seq = seq
+        self.cup = cup
+        self.told: list[Told] = []
+        # Who may read the line, its dice and what is told.
+        self.audience: Audience = "all"
+
+    def house(self, rule: str) -> str:
+        return self.board.house[rule]
+
+    def keep_secret(self) -> None:
+        """Keep the line and its dice between this seat and the GM."""
+        if self.audience == "all":
+            self.audience = tuple(sorted({GM, self.seat.id}))
+
+    def seen(self) -> list[Combatant]:
+        """The combatants that this seat knows of."""
+        return [c for c in self.board.combatants.values() if not c.hidden or controls(self.seat, c)]
+
+    def own(self) -> list[Combatant]:
+        """A player's combatants, or for the GM those that no player has."""
+        owner = "" if self.seat.role == "gm" else self.seat.id
+        return [c for c in self.board.combatants.values() if c.owner == owner]
+
+    def names(self, ids: Iterable[str]) -> str:
+        """Names for a refusal, without those that this seat may not know."""
+        wanted = set(ids)
+        return ", ".join(c.name for c in self.seen() if c.id in wanted) or "the GM"
+
+    def find(self, name: str) -> Combatant:
+        return self.involve(pick(name, self.seen(), lambda c: c.name, "combatant"))
+
+    def mine(self, name: str) -> Combatant:
+        """A combatant that this seat may act for."""
+        combatant = self.find(name)
+        if not controls(self.seat, combatant):
+            raise Refusal("not_yours", f"{combatant.name} is not yours to play.")
+        return combatant
+
+    def involve(self, combatant: Combatant) -> Combatant:
+        """Call it, before any die, on a combatant that the line acts for without naming it."""
+        if combatant.hidden:
+            self.keep_secret()
+        return combatant
+
+    def get(self, id: str) -> Combatant:
+        """Combatants are values: after a change, get the new one."""
+        return self.board.combatants[id]
+
+    def put(self, combatant: Combatant) -> Combatant:
+        if self.board.combatants.get(combatant.id) != combatant:
+            self.board = replace(self.board, combatants=self.board.with_combatant(combatant))
+        return combatant
+
+    def change(self, id: str, **fields: Any) -> Combatant:
+        return self.put(replace(self.get(id), **fields))
+
+    def set_track(self, id: str, name: str, left: int) -> Combatant:
+        """Set the points left, held within the track's bounds."""
+        tracks = tuple(
+            replace(track, left=max(0, min(left, track.max))) if track.name == name else track
+            for track in self.get(id).tracks
+        )
+        return self.change(id, tracks=tracks)
+
+    def set_fight(self, fight: Fight | None) -> None:
+        self.board = replace(self.board, fight=fight)
+
+    def set_memo(self, memo: str) -> None:
+        """The rule set's notes on the whole board, which only the GM's copy holds."""
+        self.board = replace(self.board, memo=memo)
+
+    def ask(
+        self, id: str, text: str, options: Iterable[Option], other: str = "", memo: str = ""
+    ) -> None:
+        """Open a prompt for combatant `id`. The answer comes to `RuleSet.answer`."""
+        twins = sum(prompt.combatant == id for prompt in self.board.prompts)
+        prompt = Prompt(f"{id}/p{self.seq}/{twins}", id, text, tuple(options), other, memo)
+        self.board = replace(self.board, prompts=(*self.board.prompts, prompt))
+
+    def withdraw(self, prompt: Prompt) -> None:
+        self.board = replace(
+            self.board, prompts=tuple(p for p in self.board.prompts if p != prompt)
+        )
+
+    def show(self, throw: Throw, rolled: Rolled) -> None:
+        """Tell of a roll, filling in its dice. Show each throw before the next one draws."""
+        throw.finish()
+        self.told.append(
+            replace(
+                rolled,
+                what=throw.what,
+                dice=tuple(throw.drawn),
+                entered=tuple(throw.entered),
+                reused=Reused(self.seq, tuple(throw.reused)) if throw.reused else None,
+                counts=throw.counts,
+            )
+        )
+
+    def tell(self, noted: Noted) -> None:
+        """Name combatants only in `who` and `target`, and never give the points they have left."""
+        self.told.append(noted)

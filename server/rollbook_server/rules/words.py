@@ -1,0 +1,166 @@
+"""A typed line, word by word."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
+
+from rollbook_protocol import limits
+from rollbook_protocol.refusal import Refusal, did_you_mean
+from rollbook_protocol.text import plain
+
+T = TypeVar("T")
+
+# Phones turn straight quotes into curly ones, and Polish keyboards into low ones.
+_WORD = re.compile(
+    r'"(?P<straight>(?:[^"\\]|\\.)*)"'
+    r"|[“„«](?P<curly>[^”“»\"]*)[”“»\"]"
+    r"|['‘](?P<single>[^'’]*)['’](?!\S)"
+    r"|(?P<comment>#.*)"
+    r"|(?P<bare>\S+)",
+    re.DOTALL,
+)
+_NUMBER = re.compile(r"([+-]?[0-9]{1,9})d?", re.IGNORECASE)
+_SIGNS = str.maketrans("−–—", "---")
+
+
+class _Word(NamedTuple):
+    text: str
+    # Lower case, or empty where the word was quoted and so is no keyword.
+    key: str
+    start: int
+
+
+def _split(text: str) -> tuple[list[_Word], str]:
+    words: list[_Word] = []
+    for found in _WORD.finditer(text):
+        kind, start = found.lastgroup or "", found.start()
+        if kind == "comment":
+            return words, found[0]
+        if kind == "bare":
+            words.append(_Word(found[0], plain(found[0].translate(_SIGNS)), start))
+        elif kind == "straight":
+            words.append(_Word(re.sub(r"\\(.)", r"\1", found[kind]), "", start))
+        else:
+            words.append(_Word(found[kind], "", start))
+    return words, ""
+
+
+def whole_number(text: str, what: str) -> int:
+    found = _NUMBER.fullmatch(text.translate(_SIGNS))
+    if found is None or abs(int(found[1])) > limits.NUMBER:
+        message = f'{what} takes a whole number up to {limits.NUMBER:,}, not "{text}".'
+        raise Refusal("bad_number", message)
+    return int(found[1])
+
+
+def pick(typed: str, among: Iterable[T], name: Callable[[T], str], what: str) -> T:
+    """The one whose name is `typed`, or else starts with it. Case and accents are ignored."""
+    wanted = plain(typed)
+    named = [(plain(name(item)), item) for item in among]
+    found = [item for key, item in named if key == wanted]
+    found = found or [item for key, item in named if wanted and key.startswith(wanted)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        names = ", ".join(name(item) for item in found[:12])
+        raise Refusal("ambiguous", f'"{typed}" could be {names}. Type more of it, in quotes.')
+    hint = did_you_mean(wanted, [key for key, _ in named])
+    if not hint and 0 < len(named) <= 12:
+        hint = f" Choose from: {', '.join(name(item) for _, item in named)}."
+    raise Refusal("unknown_name", f'There is no {what} called "{typed}".{hint}')
+
+
+class Words:
+    """What follows a verb. Each call uses up the words that it reads.
+
+    Take the leading words with `next`, then the keywords, then call `done`. An amendment is
+    more words at the end of the line, which is why the last of a repeated keyword wins.
+    """
+
+    def __init__(self, text: str, usage: str = "", amendment: str = "") -> None:
+        self._text = text
+        self._usage = f" Type {usage}" if usage else ""
+        self._words, self._comment = _split(text)
+        self._end = len(text) - len(self._comment)
+        self._added = _split(amendment)[0] if amendment else []
+
+    def __bool__(self) -> bool:
+        return bool(self._words)
+
+    @property
+    def comment(self) -> str:
+        """What follows a #."""
+        return self._comment[1:].strip()
+
+    def refuse(self, problem: str) -> Refusal:
+        return Refusal("usage", problem + self._usage)
+
+    def peek(self) -> str:
+        """The next word in lower case, left in place. Empty if it is quoted or there is none."""
+        return self._words[0].key if self._words else ""
+
+    def next(self, what: str) -> str:
+        if not self._words:
+            raise self.refuse(f"This needs {what}.")
+        return self._words.pop(0).text
+
+    def flag(self, *keywords: str) -> str:
+        """Which of `keywords` the line holds, or an empty string."""
+        found = ""
+        for words in (self._words, self._added):
+            found = next((w.key for w in reversed(words) if w.key in keywords), found)
+            words[:] = [w for w in words if w.key not in keywords]
+        return found
+
+    def options(self, keyword: str) -> list[str]:
+        """The word after each `keyword`."""
+        found = []
+        for words in (self._words, self._added):
+            while (at := next((i for i, w in enumerate(words) if w.key == keyword), -1)) >= 0:
+                if at + 1 == len(words):
+                    raise self.refuse(f'Something must follow "{keyword}".')
+                found.append(words[at + 1].text)
+                del words[at : at + 2]
+        return found
+
+    def option(self, keyword: str) -> str | None:
+        found = self.options(keyword)
+        return found[-1] if found else None
+
+    def number(self, keyword: str) -> int | None:
+        found = self.option(keyword)
+        return None if found is None else whole_number(found, f'"{keyword}"')
+
+    def mod(self) -> int:
+        """The sum of every `mod N`."""
+        return sum(whole_number(found, '"mod"') for found in self.options("mod"))
+
+    def matching(self, pattern: str) -> list[re.Match[str]]:
+        """Every unquoted word that is, in lower case, the whole of `pattern`."""
+        matches = [re.fullmatch(pattern, word.key) if word.key else None for word in self._words]
+        self._words = [w for w, found in zip(self._words, matches, strict=True) if not found]
+        return [found for found in matches if found]
+
+    def entered(self) -> list[str]:
+        """The values after `rolled`, one for each roll. The table takes these before a verb."""
+        at = next((i for i, w in enumerate(self._words) if w.key == "rolled"), None)
+        if at is None:
+            return []
+        values = " ".join(word.key or word.text for word in self._words[at + 1 :])
+        self._end = self._words[at].start
+        del self._words[at:]
+        if not values:
+            raise Refusal("bad_dice", 'Give the dice after "rolled", such as rolled 6,5,2.')
+        values = re.sub(r"(?<=[0-9]s) (?=[0-9]+t\b)", "", re.sub(r" ?, ?", ",", values))
+        return values.split()
+
+    def rest(self) -> str:
+        """The line from the next word on, as typed and with its comment."""
+        start = self._words[0].start if self._words else self._end
+        self._words = []
+        return (self._text[start : self._end] + self._comment).strip()
+
+    def done(self) -> None:
+        """Refuse whatever is left. Call it before the first die is drawn."""
+        if left := self._words or self._added:
+            raise self.refuse(f'"{left[0].text}" does not belong here.')
