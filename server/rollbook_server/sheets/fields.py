@@ -1,0 +1,185 @@
+"""Reads a sheet field by field. Every refusal names the key and what is allowed."""
+
+import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from rollbook_protocol import limits
+from rollbook_protocol.refusal import Refusal, did_you_mean
+from rollbook_protocol.text import clean_name, plain
+
+_NUMBER = re.compile(r"([+-]?) ?([0-9]{1,18})(?:[.,]0+)?")
+_SIGNS = str.maketrans("−–—", "---")
+_FLAGS = {"true": True, "yes": True, "tak": True, "1": True}
+_FLAGS |= {"false": False, "no": False, "nie": False, "0": False}
+
+
+def _folded(key: str) -> str:
+    """So that "Artifact Lore", artifact_lore and artifactLore are one key."""
+    return re.sub("[ _-]", "", plain(key))
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, dict | list):
+        return "a table" if isinstance(value, dict) else "a list"
+    return f'"{value[:60]}"' if isinstance(value, str) else str(value).lower()
+
+
+class Fields:
+    """One table of a sheet. Keys match whatever their case, accents, spaces or underscores.
+
+    A field without a default is required. A null or an empty string counts as left out.
+    `aliases` maps other spellings of a key to the one that is asked for, in inner tables too.
+    """
+
+    def __init__(
+        self, data: Mapping[str, Any], aliases: Mapping[str, str] | None = None, path: str = ""
+    ) -> None:
+        self._aliases = aliases or {}
+        self._path = path
+        self._data = data
+        self._asked: dict[str, str] = {}
+        self._inner: list[Fields] = []
+        same = {_folded(alias): _folded(key) for alias, key in self._aliases.items()}
+        self._spelling: dict[str, str] = {}
+        for key in data:
+            first = self._spelling.setdefault(same.get(_folded(key), _folded(key)), key)
+            if first != key:
+                raise self.refuse(key, f"is the same key as {first[:60]}. Keep one")
+
+    def refuse(self, key: str, problem: str) -> Refusal:
+        """`problem` goes on from the key: "must be melee or brawl"."""
+        return Refusal("bad_sheet", f"{self._place(key)} {problem}.")
+
+    def raw(self, key: str) -> Any:
+        """The value as it stands in the file, or None."""
+        self._asked[_folded(key)] = key
+        spelling = self._spelling.get(_folded(key))
+        value = None if spelling is None else self._data[spelling]
+        return None if isinstance(value, str) and not value.strip() else value
+
+    def has(self, key: str) -> bool:
+        return self.raw(key) is not None
+
+    def number(
+        self, key: str, default: int | None = None, *, low: int = 0, high: int = limits.NUMBER
+    ) -> int:
+        allowed = f"a whole number from {low:,} to {high:,}"
+        value = self._value(key, default, allowed)
+        found = _NUMBER.fullmatch(str(value).strip().translate(_SIGNS))
+        if found is None or not low <= int(found[1] + found[2]) <= high:
+            raise self._wrong(key, allowed, value)
+        return int(found[1] + found[2])
+
+    def text(self, key: str, default: str | None = None, *, longest: int = 200) -> str:
+        allowed = f"text of at most {longest:,} characters"
+        value = self._value(key, default, allowed)
+        if isinstance(value, dict | list | bool) or len(str(value)) > longest:
+            raise self._wrong(key, allowed, value)
+        return str(value).strip()
+
+    def name(self, key: str = "name", default: str | None = None) -> str:
+        """Text that is fit to stand on the board and in a typed line."""
+        text = self.text(key, default, longest=limits.NAME_CHARS)
+        return self._clean(text, self._place(key)) if text else text
+
+    def choice(self, key: str, options: Iterable[str], default: str | None = None) -> str:
+        """One of `options`, in their spelling."""
+        known = {_folded(option): option for option in options}
+        allowed = "one of " + ", ".join(known.values())
+        value = self._value(key, default, allowed)
+        if value == default:
+            return str(value)
+        if _folded(str(value)) not in known:
+            raise self._wrong(key, allowed, value)
+        return known[_folded(str(value))]
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        value = self._value(key, default, "")
+        if plain(str(value)) not in _FLAGS:
+            raise self._wrong(key, "true or false", value)
+        return _FLAGS[plain(str(value))]
+
+    def texts(self, key: str, *, most: int = 100) -> list[str]:
+        """A list of short texts, without the empty ones. One text alone is a list of one."""
+        texts = (
+            Fields({key: item}, path=self._path).text(key, "") for item in self._list(key, most)
+        )
+        return [text for text in texts if text]
+
+    def table(self, key: str) -> "Fields":
+        """An inner table, empty if it is left out."""
+        return self._open(key, self._value(key, {}, ""))
+
+    def tables(self, key: str, *, most: int = 100) -> list["Fields"]:
+        """A list of tables, which refusals count from 1. One table alone is a list of one."""
+        return [self._open(f"{key}[{n}]", item) for n, item in enumerate(self._list(key, most), 1)]
+
+    def numbers(
+        self, key: str, *, low: int = 0, high: int = limits.NUMBER, most: int = 100
+    ) -> dict[str, int]:
+        """An inner table whose keys are the user's own names, in their spelling and order."""
+        given = self._value(key, {}, "")
+        if not isinstance(given, dict):
+            raise self._wrong(key, "a table of names and numbers", given)
+        if len(given) > most:
+            raise self.refuse(key, f"has {len(given):,} names, and at most {most} are allowed")
+        inner = Fields(given, path=self._place(key))
+        return {
+            self._clean(name, f"A name in {self._place(key)}"): inner.number(
+                name, low=low, high=high
+            )
+            for name in given
+        }
+
+    def unread(self) -> list[str]:
+        """The keys that nothing asked for, inner tables included: what an import passed over."""
+        own = [self._place(key) for key in self._unasked()]
+        return own + [key for inner in self._inner for key in inner.unread()]
+
+    def done(self) -> None:
+        """Refuse any key that nothing asked for, inner tables included. Call it last."""
+        for key in self._unasked():
+            known = self._asked.values()
+            hint = did_you_mean(plain(key), known) or f" Allowed here: {', '.join(known)}."
+            raise Refusal("bad_sheet", f"{self._place(key)} is not a known key.{hint}")
+        for inner in self._inner:
+            inner.done()
+
+    def _unasked(self) -> list[str]:
+        return [key for folded, key in self._spelling.items() if folded not in self._asked]
+
+    def _place(self, key: str) -> str:
+        return f"{self._path}.{key[:60]}" if self._path else key[:60]
+
+    def _wrong(self, key: str, allowed: str, value: object) -> Refusal:
+        return self.refuse(key, f"must be {allowed}, not {_shown(value)}")
+
+    def _value(self, key: str, default: object, allowed: str) -> Any:
+        value = self.raw(key)
+        if value is None and default is None:
+            close = get_close_matches(key, [plain(k[:60]) for k in self._unasked()[:200]], 1, 0.7)
+            hint = f'. Did you mean {key} where it says "{close[0]}"?' if close else "."
+            raise Refusal("bad_sheet", f"{self._place(key)} is missing. It must be {allowed}{hint}")
+        return default if value is None else value
+
+    def _list(self, key: str, most: int) -> list[Any]:
+        value = self._value(key, [], "")
+        items = value if isinstance(value, list) else [value]
+        if len(items) > most:
+            raise self.refuse(key, f"has {len(items):,} items, and at most {most} are allowed")
+        return items
+
+    def _open(self, key: str, value: object) -> "Fields":
+        if not isinstance(value, dict):
+            raise self._wrong(key, "a table of keys and values", value)
+        self._inner.append(Fields(value, self._aliases, self._place(key)))
+        return self._inner[-1]
+
+    @staticmethod
+    def _clean(name: str, what: str) -> str:
+        try:
+            return clean_name(name, what)
+        except Refusal as refusal:
+            raise Refusal("bad_sheet", refusal.message) from None

@@ -1,0 +1,65 @@
+"""From a file's text to plain data that JSON can hold."""
+
+import datetime
+import re
+from typing import Any
+
+from rollbook_protocol import limits
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.text import plain
+from rollbook_server.sheets.syntax import NESTING, TOO_DEEP, parse, refuse
+
+# The keys that the table itself takes off every sheet.
+_TABLE_KEYS = ("rules", "left", "tags")
+# Other programs' exports hold timestamps, so this is far above any field's own bounds.
+_LARGEST = 2**63
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def load(file: str, content: str) -> dict[str, Any]:
+    """The data of a sheet in TOML or JSON. A refusal starts with the file's name."""
+    try:
+        return _load(file, content)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"{file}: {refusal.message}") from None
+
+
+def _load(file: str, content: str) -> dict[str, Any]:
+    if len(content[: limits.SHEET_BYTES + 1].encode(errors="replace")) > limits.SHEET_BYTES:
+        raise refuse(f"A sheet has at most {limits.SHEET_BYTES:,} bytes (1 MB).")
+    text = content.lstrip("\ufeff")
+    start = text.lstrip()[:1]
+    as_json = start == "{" or (start == "[" and file.lower().endswith(".json"))
+    data = parse(text, as_json=as_json)
+    if not isinstance(data, dict):
+        raise refuse('It holds a list. A sheet is one character: {"name": ...}.')
+    if not data:
+        raise refuse('It is empty. A sheet starts with a line such as name = "Ana".')
+    sheet: dict[str, Any] = {}
+    for key, value in _checked(data, ()).items():
+        name = plain(key) if plain(key) in _TABLE_KEYS else key
+        if name in sheet:
+            raise refuse(f'The key "{name}" is given twice. Keep one.')
+        sheet[name] = value
+    return sheet
+
+
+def _checked(value: Any, path: tuple[str, ...]) -> Any:
+    if len(path) > NESTING:
+        raise refuse(TOO_DEEP)
+    match value:
+        case dict():
+            return {_checked(k, path): _checked(v, (*path, k)) for k, v in value.items()}
+        case list():
+            return [_checked(item, (*path, "")) for item in value]
+        case datetime.date() | datetime.time():
+            return value.isoformat()
+        case int() | float() if not abs(value) < _LARGEST:
+            raise refuse(f"{_place(path)} is no number that a sheet can hold. Write a whole one.")
+        case str() if _SURROGATE.search(value):
+            raise refuse(f"{_place(path)} holds half of a character. Type it again.")
+    return value
+
+
+def _place(path: tuple[str, ...]) -> str:
+    return ".".join(key[:60] for key in path if key) or "A key"

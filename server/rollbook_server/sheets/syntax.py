@@ -1,0 +1,100 @@
+"""TOML and JSON as people type them. A refusal names the line and the cause."""
+
+import json
+import re
+import tomllib
+from itertools import accumulate
+from typing import Any
+
+from rollbook_protocol.refusal import Refusal
+
+NESTING = 32
+TOO_DEEP = f"It is nested more than {NESTING} levels deep."
+
+# Strings and comments. The closing quote is optional, so that no text is scanned twice.
+_VERBATIM = re.compile(
+    r'("""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#.*)"
+)
+_GAP = "\0"
+_WORD = r"[\w\u0300-\u036f-]++"
+_NAME = re.compile(rf"{_WORD}(?: ++{_WORD})*+")
+_KEY_PART = rf"[\w\u0300-\u036f \t.{_GAP}-]++"
+_KEY = re.compile(rf"(?:^|(?<=[{{,])){_KEY_PART}(?==)", re.MULTILINE)
+_HEADER = re.compile(rf"^[ \t]*+\[\[?{_KEY_PART}\]\]?[ \t{_GAP}]*+$", re.MULTILINE)
+_BOOLEAN = re.compile(r"\b(?:true|false|null)\b(?=[ \t\0]*+(?:[,\]}]|$))", re.I | re.MULTILINE)
+_PLAIN_SIGNS = str.maketrans("\u00a0\u202f−–", "  --", "\ufeff\u200b")
+_CURLY = re.compile("[“”„‘’«»]")
+_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
+
+
+def refuse(problem: str) -> Refusal:
+    return Refusal("bad_sheet", problem)
+
+
+def parse(text: str, *, as_json: bool) -> Any:
+    if _GAP in text:
+        raise refuse("This is not a text file. Save it as UTF-8.")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    tidy = _tidy(text, as_json)
+    try:
+        return json.loads(tidy, object_pairs_hook=_once_each) if as_json else tomllib.loads(tidy)
+    except json.JSONDecodeError as error:
+        raise _explain(text, error.lineno, "JSON", error.msg) from None
+    except tomllib.TOMLDecodeError as error:
+        place = _PLACE.fullmatch(str(error))
+        line = int(place[2]) if place and place[2] else text.rstrip().count("\n") + 1
+        raise _explain(text, line, "TOML", place[1] if place else str(error)) from None
+    except ValueError:
+        raise refuse("It holds a number with thousands of digits.") from None
+
+
+def _tidy(text: str, as_json: bool) -> str:
+    """Mends what lies outside strings: True, a real minus sign, a key such as Broń palna."""
+    pieces = _VERBATIM.split(text)
+    frame = _GAP.join(pieces[::2]).translate(_PLAIN_SIGNS)
+    steps = (1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", frame))
+    if any(depth > NESTING for depth in accumulate(steps)):
+        raise refuse(TOO_DEEP)
+    if not as_json:
+        frame = _HEADER.sub(_quote_header, _KEY.sub(_quote_key, frame))
+        # The parser takes quadratic time over a long dotted key, even one that ends badly.
+        if any(run.count(".") > NESTING for run in re.split(r"[,=\n]", frame)):
+            raise refuse(TOO_DEEP)
+    pieces[::2] = _BOOLEAN.sub(lambda found: found[0].lower(), frame).split(_GAP)
+    return "".join(pieces)
+
+
+def _quote_key(key: re.Match[str]) -> str:
+    return _NAME.sub(r'"\g<0>"', key[0])
+
+
+def _quote_header(header: re.Match[str]) -> str:
+    # The last row of a list of numbers looks like a header too.
+    return _quote_key(header) if any(c.isalpha() for c in header[0]) else header[0]
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise refuse(f"The key {key[:60]!r} is given twice. Keep one.")
+        table[key] = value
+    return table
+
+
+def _explain(text: str, number: int, language: str, problem: str) -> Refusal:
+    line = text.split("\n")[number - 1].strip()
+    if _CURLY.search(line):
+        advice = 'has curly quotes, as a word processor writes them. Use straight ones: ".'
+    elif re.match("Cannot (overwrite|declare|redefine|mutate)|Duplicate", problem):
+        advice = "repeats a key that was given before. Keep one."
+    elif language == "TOML" and re.fullmatch(r"""[^=]*=\s*(?![\s"'\[{]).*[^\W\d].*""", line[:200]):
+        advice = 'has text without quotes. Write it as key = "text".'
+    else:
+        advice = f"is not valid {language}: {problem[:100]}."
+    shown = "".join(c for c in line[:60] if c.isprintable())
+    return refuse(f"Line {number} ({shown}) {advice}" if shown else f"Line {number} {advice}")
