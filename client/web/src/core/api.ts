@@ -1,0 +1,45 @@
+import { Refusal } from "./refusal";
+import type { Entry } from "./wire";
+
+/** What a link holds. */
+export interface Access {
+  table: string;
+  token: string;
+}
+
+export interface Call {
+  token?: string;
+  /** Sent as JSON, in a POST. */
+  body?: unknown;
+  method?: string;
+  signal?: AbortSignal;
+}
+
+/** Throws a Refusal: the server's, or "offline" where it cannot be reached. */
+export async function request(path: string, call: Call = {}): Promise<Response> {
+  const headers: Record<string, string> = {};
+  if (call.token) headers.Authorization = `Bearer ${call.token}`;
+  if (call.body) headers["Content-Type"] = "application/json";
+  const response = await fetch(path, {
+    method: call.method ?? (call.body ? "POST" : "GET"),
+    body: call.body ? JSON.stringify(call.body) : undefined,
+    signal: call.signal,
+    headers,
+  }).catch(() => undefined);
+  if (response?.ok) return response;
+  const { error } = (await response?.json().catch(() => undefined)) ?? {};
+  throw new Refusal(error?.code ?? "offline", error?.message ?? "The server cannot be reached.");
+}
+
+export const api = async <T>(path: string, call?: Call): Promise<T> =>
+  (await request(path, call)).json();
+
+/** `path` follows /api/tables/TABLE. */
+export const tableRequest = (access: Access, path = "", call: Call = {}): Promise<Response> =>
+  request(`/api/tables/${access.table}${path}`, { ...call, token: access.token });
+
+export const tableApi = async <T>(access: Access, path = "", call?: Call): Promise<T> =>
+  (await tableRequest(access, path, call)).json();
+
+export const entriesAfter = (access: Access, after: number, limit: number): Promise<Entry[]> =>
+  tableApi(access, `/entries?after=${after}&limit=${limit}`);

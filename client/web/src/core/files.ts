@@ -1,0 +1,39 @@
+import { Refusal } from "./refusal";
+
+/** The text of a file in UTF-8, UTF-16 or Windows-1250, with or without a BOM. */
+export function decode(saved: Uint8Array): string {
+  const [first, second] = saved;
+  const little = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
+  const big = (first === 0xfe && second === 0xff) || first === 0;
+  for (const encoding of little ? ["utf-16le"] : big ? ["utf-16be"] : ["utf-8", "windows-1250"]) {
+    try {
+      return new TextDecoder(encoding, { fatal: true }).decode(saved);
+    } catch {}
+  }
+  throw new Refusal("bad_file", "This is not a text file. Save it as UTF-8.");
+}
+
+export function download(name: string, content: Blob | string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** There is no clipboard API on a plain-HTTP address, so the old way stands behind it. */
+export async function copy(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    const fill = (event: ClipboardEvent) => {
+      event.clipboardData?.setData("text/plain", text);
+      event.preventDefault();
+    };
+    document.addEventListener("copy", fill);
+    const copied = document.execCommand("copy");
+    document.removeEventListener("copy", fill);
+    return copied;
+  }
+}

@@ -1,0 +1,29 @@
+// What every screen of a table knows. The socket stays open while a seat moves between them.
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Access } from "./api";
+import type { Action, Entry, Game, Line, Receipt, Seat, State } from "./wire";
+
+export type Extras = Pick<Line, "turn" | "file" | "content">;
+
+export interface Table {
+  access: Access;
+  game: Game;
+  seat: Seat;
+  state: State;
+  /** The latest entries, in order and with no gap. */
+  entries: Entry[];
+  actions: Action[];
+  online: string[];
+  /** The newest receipt that this browser holds. */
+  receipt?: Receipt;
+  /** Queue a typed line. True once it is stored; a refusal is shown to the seat and gives false. */
+  send(text: string, extras?: Extras): Promise<boolean>;
+}
+
+export const TableContext = createContext<Table>(undefined as never);
+
+export const useTable = (): Table => useContext(TableContext);
+
+/** `name` as one word of a typed line, never read as a keyword. */
+export const quoted = (name: string): string => `"${name.replace(/[\\"]/g, "\\$&")}"`;

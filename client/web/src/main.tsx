@@ -1,0 +1,7 @@
+import "./style/fonts.css";
+import "./style/tokens.css";
+import "./style/base.css";
+import "./core/theme";
+import { render } from "preact";
+
+render(<main class="screen" />, document.body);
