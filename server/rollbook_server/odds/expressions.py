@@ -1,0 +1,54 @@
+"""The exact odds of a line of notation."""
+
+from math import log
+
+from rollbook_protocol.refusal import Refusal
+from rollbook_server.notation.limits import MAX_DICE
+from rollbook_server.notation.tree import Expression, Group, Negative, Number, Operation, Pool, Term
+
+from .distribution import Budget, Distribution, certain, combined, negated
+from .pools import Faces, pool_total
+
+# The odds leave out the limit on dice drawn, so they answer only where it is this far off.
+_CAPPED_AT_MOST = 1e-12
+
+
+def distribution_of(expression: Expression, budget: Budget | None = None) -> Distribution:
+    budget = budget or Budget()
+    faces = {}
+    for pool in expression.pools:
+        if pool.explode or pool.reroll_once or pool.reroll_always:
+            budget.spend(100_000 * pool.sides)
+            faces[pool] = Faces(pool)
+    if faces and _may_be_capped(expression, faces):
+        raise Refusal(
+            "odds_too_large",
+            f"This roll could be cut short at {MAX_DICE:,} dice, and the odds do not follow it "
+            "there. Use fewer dice, or re-roll and explode on fewer faces.",
+        )
+
+    def total(term: Term) -> Distribution:
+        match term:
+            case Pool():
+                return pool_total(term, faces.get(term) if faces else None, budget)
+            case Number(value):
+                return certain(value)
+            case Operation(left, sign, right):
+                return combined(total(left), sign, total(right), budget)
+            case Group(inner):
+                return total(inner)
+            case Negative(inner):
+                return negated(total(inner))
+
+    return total(expression.term)
+
+
+def _may_be_capped(expression: Expression, faces: dict[Pool, Faces]) -> bool:
+    """By Chernoff's bound on the number of extra dice, which holds for any toll above 1."""
+    too_many = MAX_DICE - expression.dice + 1
+    pools = [faces[pool] for pool in expression.pools if pool in faces]
+    return all(
+        sum(each.pool.count * log(each.mean_toll(toll)) for each in pools) - too_many * log(toll)
+        > log(_CAPPED_AT_MOST)
+        for toll in (1.1, 1.04, 1.2, 1.4, 1.7, 2.2, 3, 5, 10, 100)
+    )

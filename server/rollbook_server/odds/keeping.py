@@ -1,0 +1,81 @@
+"""The total of the dice that are kept, without listing the ways in which they can fall."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .distribution import (
+    Budget,
+    Distribution,
+    Floats,
+    Ints,
+    binomial,
+    certain,
+    gathered,
+    repeated,
+    run,
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Die:
+    """Faces in rising order: what each scores, and chances that add up to 1."""
+
+    scores: Ints
+    chances: Floats
+
+    def alone(self) -> Distribution:
+        return gathered(self.scores, self.chances)
+
+
+def kept_total(die: Die, count: int, kept: range, budget: Budget) -> Distribution:
+    """The sum of the dice at the places `kept`, when `count` of them are laid in rising order."""
+    if not kept:
+        return certain(0)
+    if len(kept) == count or len(die.scores) == 1:
+        return repeated(die.alone(), len(kept), budget)
+    # Neighbouring faces that score alike are as good as one.
+    starts = np.flatnonzero(np.concatenate(([True], die.scores[1:] != die.scores[:-1])))
+    scores, chances = die.scores[starts], np.add.reduceat(die.chances, starts)
+    if kept.stop > count - kept.start:
+        # Work in from the end that is nearer to the kept dice.
+        scores, chances = scores[::-1], chances[::-1]
+        kept = range(count - kept.stop, count - kept.start)
+    if kept.stop == 1:
+        all_from_here = np.cumsum(chances[::-1])[::-1] ** count
+        return gathered(scores, all_from_here - np.append(all_from_here[1:], 0))
+    return _face_by_face(scores, chances, count, kept, budget)
+
+
+def _face_by_face(
+    scores: Ints, chances: Floats, count: int, kept: range, budget: Budget
+) -> Distribution:
+    """Takes the faces in turn, tracking how many dice are laid and what the kept ones add up to.
+
+    A kept die that is not yet laid counts as the present face, so laying dice changes no sum,
+    and is one matrix product. Only the step to the next face moves the sums.
+    """
+    lowest = int(scores.min())
+    rows, width = kept.stop, (int(scores.max()) - lowest) * len(kept) + 1
+    budget.spend(len(scores) * rows * (width * (rows + 30) + 600 * rows + 30_000), width)
+    laid = np.arange(rows)
+    unlaid = np.minimum(len(kept), rows - laid).tolist()
+    # Of the dice that show no earlier face, the share that shows this one.
+    shares = np.minimum(chances / np.cumsum(chances[::-1])[::-1], 1)
+    steps = np.diff(scores).tolist()
+    sums, done = np.zeros((rows, width)), np.zeros(width)
+    sums[0, (scores[0] - lowest) * len(kept)] = 1
+    batch = max(1, 100_000 // rows**2)
+    for first in range(0, len(steps), batch):
+        some = shares[first : first + batch, None, None]
+        moves = binomial(count - laid, laid[:, None] - laid, some)
+        finishes = np.maximum(1 - moves.sum(axis=1), 0)
+        for move, finish, step in zip(moves, finishes, steps[first:], strict=False):
+            done += finish @ sums
+            before, sums = move @ sums, np.zeros((rows, width))
+            for row, dice in enumerate(unlaid):
+                if (shift := step * dice) > 0:
+                    sums[row, shift:] = before[row, :-shift]
+                else:
+                    sums[row, :shift] = before[row, -shift:]
+    return run(lowest * len(kept), done + sums.sum(axis=0))
