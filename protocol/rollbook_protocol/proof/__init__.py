@@ -1,0 +1,8 @@
+"""Check a log's chain, receipts and dice, with no rules and no trust in its server."""
+
+from rollbook_protocol.proof.checker import Checker, check_alone
+from rollbook_protocol.proof.findings import Checked, Problem, Roll
+from rollbook_protocol.proof.reading import read_log
+from rollbook_protocol.proof.values import Json, parse
+
+__all__ = ["Checked", "Checker", "Json", "Problem", "Roll", "check_alone", "parse", "read_log"]

@@ -1,0 +1,174 @@
+"""Check a log as it comes, one entry or receipt at a time."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from msgspec import ValidationError, convert
+
+from rollbook_protocol import events as e
+from rollbook_protocol.canon import canon, digest
+from rollbook_protocol.proof.draws import check_draw
+from rollbook_protocol.proof.findings import Checked, Problem
+from rollbook_protocol.proof.lanes import Lanes, check_seed
+from rollbook_protocol.proof.lookback import Lookback
+from rollbook_protocol.proof.past import Trace
+from rollbook_protocol.proof.shapes import Contents, Link, contents_of
+from rollbook_protocol.proof.values import Json
+from rollbook_protocol.receipts import Receipt
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.state import State
+
+
+class Checker:
+    """Checks the entries after `state`: from the first, unless a snapshot is given.
+
+    `seat` is whose copy this is, where that is known. A fault is reported once and the check
+    goes on from what the log says, so that one edit does not condemn all that follows.
+    """
+
+    def __init__(self, state: State | None = None, *, seat: str = "") -> None:
+        state = state or State()
+        self.seq, self.hash = state.seq, state.hash
+        self.table, self.key = state.table, state.key
+        self._start = state.seq, state.hash
+        self._seed_hash = state.seed_hash
+        self._seat = seat
+        self._lanes = Lanes(state)
+        self._lookback = Lookback()
+        self._anywhere = False
+        self._signed = 0
+
+    @classmethod
+    def tail(cls, state: State | None = None, *, seat: str = "") -> Self:
+        """A checker that starts at whichever entry it is given first.
+
+        Only the table's id, key and seed hash are taken from `state`.
+        """
+        known = state or State()
+        checker = cls(State(table=known.table, key=known.key, seed_hash=known.seed_hash), seat=seat)
+        checker._anywhere = True
+        return checker
+
+    def entry(self, entry: Json) -> Checked:
+        """Raises Refusal only for a log of a newer format."""
+        try:
+            link = convert(entry, Link)
+            contents = contents_of(entry["parts"], link.parts)
+        except ValidationError as error:
+            checked = Checked(self.seq + 1)
+            checked.fault("malformed", f"This is not an entry as the format has it: {error}.")
+            # A stray line takes no place in the chain.
+            if entry.get("seq") == checked.seq:
+                self.seq, self.hash = checked.seq, ""
+                self._forget()
+            return checked
+        checked = Checked(link.seq)
+        self._chain(entry, link, contents, checked)
+        self._dice(link, contents, checked)
+        return checked
+
+    def receipt(self, receipt: Receipt | Json) -> list[Problem]:
+        """Compare a receipt, new or kept, with the entries so far."""
+        if not isinstance(receipt, Receipt):
+            try:
+                given, receipt = receipt, convert(receipt, Receipt)
+                if canon(receipt) != canon(given):
+                    raise ValidationError("it has fields that are not signed")
+            except ValidationError as error:
+                return [Problem(self.seq, "malformed", f"This is not a receipt: {error}.")]
+        head = receipt.receipt
+        if head.table != self.table or not receipt.is_signed_by(self.key):
+            return [Problem(head.seq, "signature", "The receipt was not signed by this table.")]
+        if head.seq > self.seq:
+            message = f"The log ends at entry {self.seq}, but the table signed for {head.seq}."
+            return [Problem(self.seq + 1, "cut", message)]
+        self._signed = max(self._signed, head.seq)
+        if self.hash_at(head.seq) not in ("", head.hash):
+            message = "The table signed for another log: this entry or one before was rewritten."
+            return [Problem(head.seq, "receipt", message)]
+        return []
+
+    def hash_at(self, seq: int) -> str:
+        """Empty for an entry that this checker has not seen."""
+        trace = self._lookback.past.get(seq)
+        return trace.hash if trace else self._start[1] if seq == self._start[0] else ""
+
+    def finish(self) -> list[Problem]:
+        """What is wrong with an export that ends here."""
+        if not self.seq:
+            return [Problem(0, "unreadable", "This is not a Rollbook log: it has no entries.")]
+        if self._signed < self.seq:
+            message = "No receipt of the table covers the last entry: the log may have been cut."
+            return [Problem(self.seq, "unsigned", message)]
+        return []
+
+    @property
+    def waiting(self) -> int:
+        """The entry whose declared roll has no dice yet, or 0."""
+        return self._lanes.waiting[0] if self._lanes.waiting else 0
+
+    def _forget(self) -> None:
+        self._lanes.forget()
+        self._lookback = Lookback()
+
+    def _chain(self, entry: Json, link: Link, contents: Contents, checked: Checked) -> None:
+        due = self.seq + 1
+        if link.seq != due:
+            where = f"entry {link.seq} follows entry {self.seq}"
+            if link.seq < due:
+                checked.fault("order", f"An entry is repeated or out of place: {where}.")
+            elif not self._anywhere:
+                where = where if self.seq else f"the log starts at entry {link.seq}"
+                checked.fault("missing", f"Entry {due} is missing or out of place: {where}.", due)
+            self._forget()
+        elif link.prev != self.hash and self.hash:
+            checked.fault("link", "This entry does not follow from the one before it.")
+        self.seq, self.hash, self._anywhere = link.seq, link.hash, False
+        parts = [
+            {"digest": d, "to": p.to} for p, d in zip(link.parts, contents.digests, strict=True)
+        ]
+        hashed = {**entry, "parts": parts}
+        del hashed["hash"]
+        if digest(hashed) != link.hash:
+            checked.fault("hash", "This entry was changed after it was written.")
+        if self._seat and any(self._seat in link.parts[index].to for index in contents.sealed):
+            checked.fault("withheld", "A part that is meant for this seat was sealed from it.")
+        openings = [event for event in contents.public if type(event) is e.TableOpened]
+        if len(openings) != (link.seq == 1):
+            checked.fault("malformed", "The first entry opens the table, and no other does.")
+        elif openings:
+            self._open(openings[0])
+
+    def _open(self, opened: e.TableOpened) -> None:
+        if opened.format != e.FORMAT:
+            raise Refusal("upgrade", f"This log has format {opened.format}. Upgrade Rollbook.")
+        if not self.key:
+            self.table, self.key, self._seed_hash = opened.table, opened.key, opened.seed_hash
+
+    def _dice(self, link: Link, contents: Contents, checked: Checked) -> None:
+        lookback = self._lookback
+        trace = Trace(link.seq, link.hash, contents.digests, contents.sealed)
+        self._lanes.follow(contents, trace, checked)
+        if trace.use or contents.opened:
+            declaration = lookback.declaration(trace)
+            sealed = bool(contents.sealed)
+            checked.roll = check_draw(
+                link.seq, trace.use, contents.opened, sealed, declaration, checked
+            )
+        if contents.reveals:
+            lookback.reveal(contents.reveals, checked)
+        for part in contents.opened:
+            for shown in part.shown:
+                trace.faces.append(shown.faces)
+                if shown.reused:
+                    lookback.reuse(shown.reused, shown.faces, checked)
+        lookback.past.add(trace)
+        for event in contents.public:
+            if type(event) is e.TableClosed:
+                check_seed(event.seed, self._seed_hash, lookback.past, checked)
+
+
+def check_alone(entries: Iterable[Json], state: State | None = None) -> list[Checked]:
+    """Check a run of entries from anywhere in a log: one roll, or a declaration and its roll."""
+    checker = Checker.tail(state)
+    return [checker.entry(entry) for entry in entries]

@@ -1,0 +1,94 @@
+"""Compute a roll's dice again, from its secret, its command and its witness."""
+
+import re
+from hashlib import sha256
+
+from rollbook_protocol.dice import NO_WITNESS, SeededDice
+from rollbook_protocol.events import Dice
+from rollbook_protocol.proof.findings import Checked, Roll
+from rollbook_protocol.proof.lanes import HEX32
+from rollbook_protocol.proof.past import Use
+from rollbook_protocol.proof.shapes import Opened
+from rollbook_protocol.proof.values import Json
+
+_NONCE = re.compile("(?:[0-9a-f]{2}){16,}").fullmatch
+_SILENCE = NO_WITNESS.hex()
+
+
+def check_draw(
+    seq: int,
+    use: Use | None,
+    parts: list[Opened],
+    sealed: bool,
+    declaration: Json | None,
+    checked: Checked,
+) -> Roll | None:
+    """The roll of entry `seq`, if it has one.
+
+    `sealed` says that the entry has parts besides these.
+    `declaration` is the command that declared the roll, where this copy can read it.
+    """
+    holder = None
+    for part in parts:
+        if part.secrets:
+            if holder or len(part.secrets) > 1:
+                checked.fault("lane", "One entry opens two secrets.", seq)
+            holder = holder or part
+        elif part.drawn:
+            checked.fault("dice", "Dice are shown with no secret beside them to prove them.", seq)
+    if use is None:
+        if holder:
+            checked.fault("lane", "A secret is opened, but its lane does not move on.", seq)
+        return None
+    roll = Roll(seq, use.seat, use.n, use.commitment, use.declared, use.witness_seat, use.missed)
+    commanded = any(part.command is not None for part in parts)
+    if use.declared and commanded:
+        checked.fault("witness", "A declared roll is rolled with another command.", seq)
+    if holder:
+        roll.command = declaration if use.declared else holder.command
+        _open(roll, holder, checked)
+    elif not sealed or commanded or declaration is not None:
+        checked.fault("lane", f"Secret {use.n} of seat {use.seat} is used up unseen.", seq)
+    return roll
+
+
+def _open(roll: Roll, part: Opened, checked: Checked) -> None:
+    opened, seq = part.secrets[0], roll.seq
+    roll.secret, roll.dice, roll.witness = opened.secret, part.drawn, opened.witness or ""
+    witness = _SILENCE if opened.witness is None else opened.witness
+    if opened.seat != roll.seat or opened.n != roll.n or part.seat not in ("", roll.seat):
+        checked.fault("lane", "The secret, the lane and the roller do not belong together.", seq)
+    if not part.drawn:
+        checked.fault("lane", f"Secret {roll.n} of seat {roll.seat} is used up for no dice.", seq)
+    if not HEX32(witness) or (opened.declared or 0) != roll.declared:
+        checked.fault("witness", "The witness does not answer the roll that was declared.", seq)
+        return
+    if (witness == _SILENCE) != (roll.missed or not roll.declared):
+        message = "A witness's answer is left out unannounced, or used where there was none."
+        checked.fault("witness", message, seq)
+    secret = bytes.fromhex(opened.secret) if HEX32(opened.secret) else b""
+    commitment = sha256(secret).hexdigest()
+    if not secret or roll.commitment not in ("", commitment):
+        checked.fault("secret", "The secret is not the one that the server had promised.", seq)
+        return
+    if roll.command is None:
+        if roll.declared:
+            checked.unchecked.append(f"The command of the roll in entry {seq} is not at hand.")
+        else:
+            checked.fault("dice", "Dice are drawn with no command beside them.", seq)
+        return
+    nonce = roll.command.get("nonce")
+    if roll.command.get("commitment") != commitment or not (type(nonce) is str and _NONCE(nonce)):
+        message = "The command does not bind the server: it lacks its nonce or this commitment."
+        checked.fault("secret", message, seq)
+    draw = SeededDice(secret, roll.command, bytes.fromhex(witness)).draw
+    due = tuple([(sides, draw(sides)) for sides, _ in part.drawn])
+    if due != part.drawn:
+        checked.fault("dice", _difference(part.drawn, due), seq)
+    roll.proven = not checked.problems
+
+
+def _difference(shown: Dice, due: Dice) -> str:
+    at = next(index for index, die in enumerate(shown) if die != due[index])
+    sides, face = shown[at]
+    return f"Die {at + 1} (a d{sides}) shows {face}, but the secret gives {due[at][1]}."

@@ -1,0 +1,73 @@
+"""What a check finds."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rollbook_protocol.events import Dice
+from rollbook_protocol.proof.values import Json
+
+Verdict = Literal["chain", "dice", "rules"]
+Level = Literal["committed", "witnessed"]
+
+_DICE_KINDS = frozenset({"dice", "secret", "lane", "witness", "reveal", "reused", "seed"})
+
+
+class Problem(Struct, frozen=True):
+    """Something that an honest server never writes. `kind` is stable."""
+
+    seq: int
+    kind: str
+    message: str
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.kind == "rules":
+            return "rules"
+        return "dice" if self.kind in _DICE_KINDS else "chain"
+
+
+class Roll(Struct):
+    """One use of a secret: all the dice that one entry drew."""
+
+    seq: int
+    seat: str
+    n: int
+    # What the server had promised. Empty where the check began after the promise.
+    commitment: str = ""
+    # The entry that declared it, the seat that was asked, and whether that seat stayed silent.
+    declared: int = 0
+    witness_seat: str = ""
+    missed: bool = False
+    # The rest is known only where this copy can read the roll.
+    secret: str = ""
+    witness: str = ""
+    command: Json | None = None
+    dice: Dice = ()
+    # The dice were computed again, and nothing is wrong with them.
+    proven: bool = False
+
+    @property
+    def sealed(self) -> bool:
+        return not self.secret
+
+    @property
+    def level(self) -> Level:
+        return "witnessed" if self.declared and not self.missed else "committed"
+
+
+class Checked(Struct):
+    """What one entry showed."""
+
+    seq: int
+    problems: list[Problem] = []
+    roll: Roll | None = None
+    # Earlier rolls that this entry opened to this copy.
+    revealed: list[Roll] = []
+    # What could not be checked, in sentences.
+    unchecked: list[str] = []
+    # The entry owns up to lost entries, and its lanes jump. Always show this.
+    broken: bool = False
+
+    def fault(self, kind: str, message: str, seq: int | None = None) -> None:
+        self.problems.append(Problem(self.seq if seq is None else seq, kind, message))

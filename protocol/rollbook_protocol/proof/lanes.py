@@ -1,0 +1,153 @@
+"""What every seat can check of the dice, even where they are sealed: lanes, witnesses, the seed."""
+
+import re
+from collections.abc import Iterable
+from hashlib import sha256
+
+from rollbook_protocol import dice
+from rollbook_protocol import events as e
+from rollbook_protocol.proof.findings import Checked
+from rollbook_protocol.proof.past import Trace, Use
+from rollbook_protocol.proof.shapes import Contents
+from rollbook_protocol.state import State
+
+HEX32 = re.compile("[0-9a-f]{64}").fullmatch
+
+
+class Lanes:
+    def __init__(self, state: State) -> None:
+        # Each seat's next n and the commitment to it.
+        self._next = {seat: (lane.n, lane.commitment) for seat, lane in state.lanes.items()}
+        self._closed = state.closed
+        self._whole = True
+        self._joined_late = False
+        # The roll that waits for its witness, and the entry that declared it.
+        self.waiting: tuple[int, e.RollDeclared] | None = None
+        if (roll := state.declared) and roll.seat in state.lanes:
+            n = state.lanes[roll.seat].n
+            self.waiting = roll.seq, e.RollDeclared(roll.seat, n, roll.witness_seat)
+
+    def forget(self) -> None:
+        """Entries were passed over, so take each lane as it next appears."""
+        self._next, self.waiting, self._whole, self._joined_late = {}, None, False, True
+
+    def follow(self, contents: Contents, trace: Trace, checked: Checked) -> None:
+        """Move the lanes on, and note in `trace` the secret used and the promises made."""
+        waiting, self.waiting = self.waiting, None
+        missed = None
+        for event in contents.public:
+            if isinstance(event, e.LaneAdvanced):
+                if trace.use:
+                    checked.fault("lane", "One entry uses up two secrets.")
+                commitment = self._take(event.seat, event.n, checked)
+                trace.use = Use(event.seat, event.n, commitment, 0, "", False)
+                self._promise(event.seat, event.n + 1, event.next, trace)
+            elif isinstance(event, e.RollDeclared):
+                self._declare(event, contents, trace, checked)
+            elif isinstance(event, e.WitnessMissed):
+                missed = event
+            elif isinstance(event, e.SeatAdded):
+                if event.seat in self._next:
+                    checked.fault("lane", f"Seat {event.seat} is given a second lane of secrets.")
+                self._promise(event.seat, 0, event.commitment, trace)
+            elif isinstance(event, e.LogBroken):
+                checked.broken = True
+            elif isinstance(event, e.LaneMoved):
+                self._move(event, contents, trace, checked)
+            elif isinstance(event, e.TableClosed):
+                self._closed = True
+        if self._joined_late:
+            self._joined_late = False
+            waiting = _presumed(contents, trace, missed)
+        if waiting or missed or self.waiting:
+            self._settle(waiting, missed, trace, checked)
+
+    def _promise(self, seat: str, n: int, commitment: str, trace: Trace) -> None:
+        self._next[seat] = n, commitment
+        trace.promised.append((seat, n, commitment))
+
+    def _take(self, seat: str, n: int, checked: Checked) -> str:
+        """The commitment to secret `n`, which has to be the seat's next."""
+        if self._closed:
+            checked.fault("seed", "Dice are rolled after the seed was shown to all.")
+        if seat not in self._next:
+            if self._whole:
+                checked.fault("lane", f"Seat {seat} rolls, but it is not at the table.")
+            return ""
+        due, commitment = self._next[seat]
+        if n != due:
+            how = "a second time" if n < due else f"and skips secret {due}"
+            checked.fault("lane", f"Seat {seat} uses its secret {n} {how}.")
+            return ""
+        return commitment
+
+    def _declare(
+        self, event: e.RollDeclared, contents: Contents, trace: Trace, checked: Checked
+    ) -> None:
+        self._take(event.seat, event.n, checked)
+        trace.command = next((p.command for p in contents.opened if p.command is not None), None)
+        unknown = self._whole and event.witness_seat not in self._next
+        if unknown or event.witness_seat == event.seat:
+            checked.fault("witness", "The witness is not another seat at the table.")
+        if self.waiting or (trace.command is None and not contents.sealed):
+            checked.fault("witness", "A declaration needs one command for its one roll.")
+        self.waiting = checked.seq, event
+
+    def _move(self, event: e.LaneMoved, contents: Contents, trace: Trace, checked: Checked) -> None:
+        due = self._next.get(event.seat, (-1, ""))[0]
+        if not any(isinstance(other, e.LogBroken) for other in contents.public):
+            checked.fault("lane", f"Seat {event.seat} skips secrets, and no cause is given.")
+        elif event.n <= due or (self._whole and due < 0):
+            checked.fault("lane", f"The lane of seat {event.seat} does not move forward.")
+        self._promise(event.seat, event.n, event.commitment, trace)
+
+    def _settle(
+        self,
+        waiting: tuple[int, e.RollDeclared] | None,
+        missed: e.WitnessMissed | None,
+        trace: Trace,
+        checked: Checked,
+    ) -> None:
+        """A declared roll is rolled in the very next entry, before anything can change."""
+        use = trace.use
+        if self.waiting and use:
+            checked.fault("witness", "One entry both declares a roll and draws dice.")
+        if waiting is None:
+            if missed:
+                checked.fault("witness", "A witness is called silent, but none was asked.")
+            return
+        seq, declared = waiting
+        if use and use.seat == declared.seat:
+            use.declared, use.witness_seat, use.missed = seq, declared.witness_seat, bool(missed)
+            if missed and missed != e.WitnessMissed(seq, declared.witness_seat):
+                checked.fault("witness", "The silent witness is not the one that was asked.")
+        elif checked.broken:
+            checked.unchecked.append(f"The roll declared in entry {seq} was lost in the break.")
+        else:
+            checked.fault("witness", f"The roll declared in entry {seq} was not rolled next.")
+
+
+def _presumed(
+    contents: Contents, trace: Trace, missed: e.WitnessMissed | None
+) -> tuple[int, e.RollDeclared] | None:
+    """The declaration that an entry speaks of, where the entry before it was not seen."""
+    named = any(secret.declared for part in contents.opened for secret in part.secrets)
+    if trace.use is None or not (named or missed):
+        return None
+    witness_seat = missed.witness_seat if missed else ""
+    return trace.seq - 1, e.RollDeclared(trace.use.seat, trace.use.n, witness_seat)
+
+
+def check_seed(seed: str, seed_hash: str, past: Iterable[Trace], checked: Checked) -> None:
+    """The seed is the one promised at the start, and every commitment came from it."""
+    if not HEX32(seed) or seed_hash not in ("", sha256(bytes.fromhex(seed)).hexdigest()):
+        checked.fault("seed", "This is not the seed that the table was opened with.")
+        return
+    key = bytes.fromhex(seed)
+    named = set()
+    for trace in past:
+        for seat, n, commitment in trace.promised:
+            if seat not in named and dice.commitment(key, seat, n) != commitment:
+                named.add(seat)
+                message = f"Secret {n} of seat {seat} does not come from the table's seed."
+                checked.fault("seed", message, trace.seq)

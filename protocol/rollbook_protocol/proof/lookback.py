@@ -1,0 +1,87 @@
+"""Entries that speak of earlier ones: a sealed part revealed, and dice used again."""
+
+from msgspec import ValidationError, convert
+
+from rollbook_protocol import events as e
+from rollbook_protocol.canon import digest
+from rollbook_protocol.proof.draws import check_draw
+from rollbook_protocol.proof.findings import Checked
+from rollbook_protocol.proof.past import Past, Trace
+from rollbook_protocol.proof.shapes import Opened, Piece, contents_of
+from rollbook_protocol.proof.values import Json
+
+
+class Lookback:
+    def __init__(self) -> None:
+        self.past = Past()
+        # By seq and index, the parts that were sealed in this copy. None for one with no dice.
+        self._revealed: dict[int, dict[int, Opened | None]] = {}
+        self._proven: set[int] = set()
+        # By the seq that they go back to, rolls that an amendment made longer.
+        self._lengthened: dict[int, list[e.Dice]] = {}
+
+    def declaration(self, trace: Trace) -> Json | None:
+        """The command that declared the roll of `trace`, if there is one and it can be read."""
+        declared = trace.use and trace.use.declared and self.past.get(trace.use.declared)
+        if not declared:
+            return None
+        revealed = (part.command for part in self._parts(declared.seq) if part.command is not None)
+        return next(revealed, declared.command)
+
+    def reveal(self, reveals: list[e.PartRevealed], checked: Checked) -> None:
+        opened = {event.seq for event in reveals if self._open(event, checked)}
+        # A declaration that is revealed late proves the roll after it.
+        for seq in sorted({*opened, *(seq + 1 for seq in opened)} - self._proven):
+            trace, parts = self.past.get(seq), self._parts(seq)
+            if trace is None or seq not in self._revealed:
+                continue
+            sealed = len(self._revealed[seq]) < len(trace.sealed)
+            if sealed and not parts:
+                continue
+            if trace.faces and not any(part.secrets or part.drawn for part in parts):
+                continue
+            roll = check_draw(seq, trace.use, parts, sealed, self.declaration(trace), checked)
+            if roll and roll.command is not None:
+                self._proven.add(seq)
+                checked.revealed.append(roll)
+
+    def _open(self, event: e.PartRevealed, checked: Checked) -> bool:
+        """Whether this is a true part that the copy had not seen."""
+        trace = self.past.get(event.seq)
+        if trace is None and 0 < event.seq < checked.seq:
+            checked.unchecked.append(f"Entry {event.seq}, which is revealed, is not at hand.")
+            return False
+        digests = trace.digests if trace and event.index >= 0 else []
+        if trace is None or digests[event.index : event.index + 1] != [digest(event.part)]:
+            checked.fault("reveal", f"This is not what was sealed in entry {event.seq}.")
+            return False
+        if event.index not in trace.sealed or event.index in self._revealed.get(event.seq, ()):
+            return False
+        try:
+            contents = contents_of([event.part], [convert(event.part, Piece)])
+            if contents.sealed or contents.public:
+                raise ValidationError("it is sealed again, or holds what all should have seen")
+        except ValidationError as error:
+            checked.fault("reveal", f"What was sealed in entry {event.seq} is no part: {error}.")
+            return False
+        self._revealed.setdefault(event.seq, {})[event.index] = next(iter(contents.opened), None)
+        return True
+
+    def _parts(self, seq: int) -> list[Opened]:
+        return [part for part in self._revealed.get(seq, {}).values() if part]
+
+    def reuse(self, reused: e.Reused, faces: e.Dice, checked: Checked) -> None:
+        """Dice used again are the first of one roll in their entry. `faces` is the new roll."""
+        trace = self.past.get(reused.seq)
+        rolls = [
+            *(trace.faces if trace else ()),
+            *(shown.faces for part in self._parts(reused.seq) for shown in part.shown),
+            *self._lengthened.get(reused.seq, ()),
+        ]
+        if any(roll[: len(reused.dice)] == reused.dice for roll in rolls):
+            if faces not in rolls:
+                self._lengthened.setdefault(reused.seq, []).append(faces)
+        elif 0 < reused.seq < checked.seq and (trace is None or (trace.sealed and not rolls)):
+            checked.unchecked.append(f"Dice come again from entry {reused.seq}, which is unseen.")
+        else:
+            checked.fault("reused", f"These are not the dice that entry {reused.seq} rolled.")
