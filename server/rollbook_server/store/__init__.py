@@ -3,12 +3,16 @@
 from pathlib import Path
 
 from .contract import Follower, Keys, Record, Store, StoreError
+from .sqlite import SqliteStore
 
 __all__ = ["Follower", "Keys", "Record", "Store", "StoreError", "open_store"]
 
 
 async def open_store(*, data: Path, redis: str | None = None) -> Store:
     """The Redis at the URL `redis`, or else the SQLite file in the folder `data`."""
-    from .sqlite import SqliteStore
+    if not redis:
+        return SqliteStore(data)
+    # redis-py is slow to import, and most tables never need it.
+    from .redis import RedisStore
 
-    return SqliteStore(data)
+    return await RedisStore.open(redis)

@@ -11,10 +11,10 @@ Result = TypeVar("Result")
 
 
 class Batches(Generic[Item, Result]):
-    """`write` gives each item its result or its own error. If it raises, the batch fails."""
+    """`write` gives each item its result. If it raises, the batch fails."""
 
     def __init__(
-        self, write: Callable[[list[Item]], Awaitable[Sequence[Result | StoreError]]], most: int
+        self, write: Callable[[list[Item]], Awaitable[Sequence[Result]]], most: int
     ) -> None:
         self._write = write
         self._most = most
@@ -39,21 +39,16 @@ class Batches(Generic[Item, Result]):
         while self._items:
             items, self._items = self._items[: self._most], self._items[self._most :]
             answers, self._answers = self._answers[: self._most], self._answers[self._most :]
-            results: Sequence[Result | Exception]
             try:
-                results = await self._write(items)
-            except StoreError as error:
-                # The queue would wait out the same fault, batch after batch.
-                answers += self._answers
-                self._items, self._answers = [], []
-                results = [StoreError(*error.args) for _ in answers]
+                for answer, result in zip(answers, await self._write(items), strict=True):
+                    if not answer.done():
+                        answer.set_result(result)
             except Exception as error:
-                results = [error] * len(answers)
-            for answer, result in zip(answers, results, strict=True):
-                if answer.cancelled():
-                    continue
-                if isinstance(result, Exception):
-                    answer.set_exception(result)
-                else:
-                    answer.set_result(result)
+                if isinstance(error, StoreError):
+                    # The queue would wait out the same fault, batch after batch.
+                    answers += self._answers
+                    self._items, self._answers = [], []
+                for answer in answers:
+                    if not answer.done():
+                        answer.set_exception(error)
         self._writer = None

@@ -1,0 +1,102 @@
+"""Hearing what other nodes do, over one connection to each server.
+
+A message is the sender's id, then `g` and a seq, or `n` and news.
+"""
+
+import asyncio
+import secrets
+
+from ..contract import Follower, StoreError
+from .layout import names
+from .link import explained
+from .listener import Listener
+from .servers import Servers
+from .url import Address
+
+MEND_S = 0.25
+
+
+class Following:
+    def __init__(self, servers: Servers) -> None:
+        self.node = secrets.token_hex(6)
+        # A cluster would pass a plain message to every shard.
+        sharded = servers.url.kind == "cluster"
+        self.count = "SHARDNUMSUB" if sharded else "NUMSUB"
+        self.publish = "SPUBLISH" if sharded else "PUBLISH"
+        self._subscribe = "SSUBSCRIBE" if sharded else "SUBSCRIBE"
+        self._unsubscribe = "SUNSUBSCRIBE" if sharded else "UNSUBSCRIBE"
+        self._servers = servers
+        self._followers: dict[str, Follower] = {}
+        self._listeners: dict[Address, Listener] = {}
+        self._lost: set[str] = set()
+        self._mender = asyncio.create_task(self._mend())
+
+    async def follow(self, table: str, follower: Follower) -> None:
+        """Returns once Redis has confirmed, so a read after it leaves no gap."""
+        self._followers[table] = follower
+        try:
+            await self._listen(table)
+        except StoreError:
+            # It is tried again, and the follower then hears grew(0).
+            self._lost.add(table)
+
+    def unfollow(self, table: str) -> None:
+        self._followers.pop(table, None)
+        self._lost.discard(table)
+        for listener in self._listeners.values():
+            listener.drop(table, (self._unsubscribe, *self._channels(table)))
+
+    async def close(self) -> None:
+        tasks = [self._mender, *(listener.task for listener in self._listeners.values())]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _channels(self, table: str) -> tuple[str, str]:
+        channel = names(table).channel
+        return channel, channel + self.node
+
+    async def _listen(self, table: str) -> None:
+        address = self._servers.holder(names(table).slot).address
+        listener = self._listeners.get(address)
+        if not listener or listener.task.done():
+            listener = Listener(self._servers.url, address, self._hear, self._lost.add)
+            self._listeners[address] = listener
+        if not await listener.add(table, (self._subscribe, *self._channels(table))):
+            raise explained(ConnectionError(), address)
+
+    def _hear(self, table: str, message: bytes) -> None:
+        follower = self._followers.get(table)
+        size = len(self.node)
+        if not follower or message[:size] == self.node.encode():
+            return
+        kind, body = message[size : size + 1], message[size + 1 :]
+        if kind == b"g" and body.isdigit():
+            follower.grew(int(body))
+        elif kind == b"n":
+            follower.heard(body)
+
+    async def _mend(self) -> None:
+        while True:
+            await asyncio.sleep(MEND_S)
+            for address, listener in list(self._listeners.items()):
+                if address in self._servers.links:
+                    listener.check()
+                else:
+                    self._listeners.pop(address).task.cancel()
+            self._lost.intersection_update(self._followers)
+            await asyncio.gather(*map(self._regain, self._lost))
+
+    async def _regain(self, table: str) -> None:
+        if table not in self._followers:
+            return
+        self._lost.discard(table)
+        try:
+            await self._listen(table)
+            # A server that is loading takes subscriptions, but cannot be read yet.
+            await self._servers.call(names(table).slot, ("EXISTS", names(table).log))
+        except StoreError:
+            self._lost.add(table)
+        else:
+            if follower := self._followers.get(table):
+                follower.grew(0)

@@ -1,0 +1,184 @@
+"""The store contract on Redis Streams."""
+
+import asyncio
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any, Self
+
+import msgspec
+
+from ..contract import Follower, Keys, Record, StoreError, taken
+from . import layout
+from .following import Following
+from .layout import fields, names
+from .servers import Servers, ask
+from .settings import risks
+from .url import parse_url
+
+STAGED_AT_ONCE = 200
+
+
+class RedisStore:
+    def __init__(self, servers: Servers) -> None:
+        self._servers = servers
+        self._following = Following(servers)
+
+    @classmethod
+    async def open(cls, url: str) -> Self:
+        store = cls(Servers(parse_url(url)))
+        try:
+            await store._servers.start()
+            await store._check_kind()
+        except BaseException:
+            await store.close()
+            raise
+        return store
+
+    async def create(self, table: str, keys: Keys, first: Record) -> None:
+        arguments = (*fields(first), keys.seed, keys.signing_seed)
+        if not await self._run(table, layout.CREATE, names(table)[1:4], *arguments):
+            raise taken(table)
+
+    async def append(self, table: str, record: Record) -> bool:
+        slot, log, index, secret, _, channel = names(table)
+        following = self._following
+        command = (
+            *("EVALSHA", layout.APPEND, 3, log, index, secret),
+            *fields(record),
+            *(record.prev, following.count, following.publish, channel, following.node),
+        )
+        return bool(await self._servers.call(slot, command))
+
+    async def replace(
+        self, table: str, keys: Keys, records: Iterable[Record], head: str | None
+    ) -> bool:
+        own = names(table)[1:5]
+        suffix = f":staged-{secrets.token_hex(6)}"
+        staged = [key + suffix for key in own[:3]]
+        remaining = iter(records)
+        try:
+            while some := list(islice(remaining, STAGED_AT_ONCE)):
+                await self._run(table, layout.STAGE, staged, *chain(*map(fields, some)))
+                last = some[-1]
+            arguments = (head or "", last.seq, last.hash, keys.seed, keys.signing_seed)
+            swap = (*arguments, *self._upheaval(table))
+            return bool(await self._run(table, layout.SWAP, [*own, *staged], *swap))
+        finally:
+            with suppress(StoreError):
+                await self._call(table, "UNLINK", *staged)
+
+    async def head(self, table: str) -> tuple[int, str] | None:
+        seq, hash = await self._call(table, "HMGET", names(table).index_, "seq", "hash")
+        return (int(seq), hash.decode()) if seq else None
+
+    async def read(self, table: str, after: int, limit: int) -> list[bytes]:
+        return [values[1] for _, values in await self._range(table, after + 1, limit)]
+
+    async def records(self, table: str, after: int, limit: int) -> list[Record]:
+        items = await self._range(table, max(after, 1), limit + (after > 0))
+        grants = await self._grants_by_seq(table)
+        records, prev = [], ""
+        for id, (_, data, _, hash, _, command) in items:
+            seq = int(id[:-2])
+            if seq > after:
+                granted = grants.get(seq, {})
+                records.append(Record(seq, prev, hash.decode(), data, command.decode(), granted))
+            prev = hash.decode()
+        return records
+
+    async def find(self, table: str, command: str) -> int | None:
+        seq = await self._call(table, "HGET", names(table).index_, f"c:{command}")
+        return int(seq) if seq else None
+
+    async def keys(self, table: str) -> Keys | None:
+        format, seed, signing_seed = await self._call(
+            table, "HMGET", names(table).secrets, "format", "seed", "signing_seed"
+        )
+        if format and int(format) > layout.FORMAT:
+            raise StoreError(f"Table {table} is in a format that is too new. Upgrade Rollbook.")
+        return Keys(seed, signing_seed) if format else None
+
+    async def grants(self, table: str) -> dict[str, str]:
+        by_seq = await self._grants_by_seq(table)
+        return {holder: token for seq in sorted(by_seq) for holder, token in by_seq[seq].items()}
+
+    async def snapshot(self, table: str) -> bytes | None:
+        data: bytes | None = await self._call(table, "GET", names(table).snapshot)
+        return data
+
+    async def keep_snapshot(self, table: str, data: bytes) -> None:
+        await self._run(table, layout.KEEP_SNAPSHOT, names(table)[3:5], data)
+
+    async def follow(self, table: str, follower: Follower) -> None:
+        await self._following.follow(table, follower)
+
+    async def unfollow(self, table: str) -> None:
+        self._following.unfollow(table)
+
+    async def announce(self, table: str, news: bytes) -> None:
+        message = f"{self._following.node}n".encode() + news
+        await self._call(table, self._following.publish, names(table).channel, message)
+
+    async def tables(self) -> list[str]:
+        found: set[str] = set()
+        for link in list(self._servers.links.values()):
+            cursor = None
+            while cursor != b"0":
+                scan = ("SCAN", cursor or 0, "MATCH", layout.EVERY_TABLE, "COUNT", 1000)
+                cursor, keys = await ask(link, scan)
+                found.update(map(layout.table_of, keys))
+        return sorted(found)
+
+    async def delete(self, table: str) -> bool:
+        keys = names(table)[1:5]
+        return bool(await self._run(table, layout.DELETE, keys, *self._upheaval(table)))
+
+    async def ping(self) -> None:
+        # PING fails on a full disk, though reads still work.
+        await asyncio.gather(*(ask(link, ("DBSIZE",)) for link in self._servers.links.values()))
+
+    async def warnings(self) -> list[str]:
+        return await risks(self._servers)
+
+    async def close(self) -> None:
+        await self._following.close()
+        await self._servers.close()
+
+    async def _check_kind(self) -> None:
+        """A wrong scheme would otherwise show only later, and for some tables."""
+        if self._servers.url.kind == "single":
+            link = self._servers.holder(0)
+            info = await link.send(("INFO", "server"))
+            for kind in ("cluster", "sentinel"):
+                if isinstance(info, bytes) and f"_mode:{kind}".encode() in info:
+                    raise StoreError(
+                        f"Redis at {link.address} runs as a {kind}."
+                        f" Begin the URL with redis+{kind}://."
+                    )
+        await self.ping()
+
+    def _upheaval(self, table: str) -> tuple[str, str, str]:
+        """What makes the table's followers read its head again."""
+        return self._following.publish, names(table).channel, f"{self._following.node}g0"
+
+    async def _call(self, table: str, *command: str | bytes | int) -> Any:
+        return await self._servers.call(names(table).slot, command)
+
+    async def _run(
+        self, table: str, script: str, keys: Iterable[str], *arguments: str | bytes | int
+    ) -> Any:
+        keys = list(keys)
+        return await self._call(table, "EVALSHA", script, len(keys), *keys, *arguments)
+
+    async def _range(self, table: str, first: int, limit: int) -> Any:
+        if limit < 1:
+            return []
+        start = f"{max(first, 1)}-0"
+        return await self._call(table, "XRANGE", names(table).log, start, "+", "COUNT", limit)
+
+    async def _grants_by_seq(self, table: str) -> dict[int, dict[str, str]]:
+        flat = await self._call(table, "HGETALL", names(table).secrets)
+        pairs = zip(flat[::2], flat[1::2], strict=True)
+        return {int(field): msgspec.json.decode(value) for field, value in pairs if field.isdigit()}

@@ -1,0 +1,111 @@
+"""Redis URLs. No message repeats a part of one, since any part may be a mistyped password."""
+
+import re
+from pathlib import Path
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from ..contract import StoreError
+
+Kind = Literal["single", "sentinel", "cluster"]
+
+SCHEME = re.compile(r"(?:redis|valkey)(?P<tls>s)?(?:\+(?P<kind>sentinel|cluster))?")
+HOST = re.compile(r"(?:\[(?P<v6>[0-9a-fA-F:.]+)\]|(?P<name>[\w.-]+))(?::(?P<port>[0-9]{1,5}))?")
+TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
+OPTIONS = ("db", "sentinel_username", "sentinel_password", *TLS_FILES)
+EXAMPLES: dict[Kind, str] = {
+    "single": "redis://:password@localhost:6379/0",
+    "sentinel": "redis+sentinel://:password@host1:26379,host2:26379/service",
+    "cluster": "redis+cluster://:password@host1:6379,host2:6379",
+}
+
+
+class Address(NamedTuple):
+    """A host and port, or the path of a Unix socket and 0."""
+
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}" if self.port else self.host
+
+
+class Login(Struct, frozen=True):
+    username: str | None
+    password: str | None
+    db: int = 0
+
+
+class RedisUrl(Struct, frozen=True):
+    kind: Kind
+    addresses: list[Address]
+    login: Login
+    sentinel_login: Login
+    service: str
+    # None without TLS.
+    tls_files: dict[str, str] | None
+
+
+def parse_url(url: str) -> RedisUrl:
+    scheme, _, rest = url.strip().partition("://")
+    unix = scheme.lower() == "unix"
+    form = SCHEME.fullmatch("redis" if unix else scheme.lower())
+    if not form:
+        raise _bad("single", "must begin with redis://, rediss://, unix:// or the like")
+    kinds: dict[str | None, Kind] = {"sentinel": "sentinel", "cluster": "cluster"}
+    kind = kinds.get(form["kind"], "single")
+    # Splitting at the last @ lets a password hold any sign but %.
+    user, _, rest = rest.rpartition("@")
+    username, _, password = user.partition(":")
+    place, _, query = rest.partition("?")
+    options = _options(kind, query)
+
+    if unix:
+        addresses, path = [Address(unquote(place), 0)], []
+    else:
+        hosts, *path = place.rstrip("/").split("/")
+        addresses = [_address(kind, host) for host in hosts.split(",")]
+    if kind == "single" and len(addresses) > 1:
+        raise _bad("cluster", "names several hosts, so it needs +cluster or +sentinel")
+    if kind == "sentinel" and not path:
+        raise _bad(kind, "lacks the name of the service")
+    service = unquote(path.pop(0)) if kind == "sentinel" else ""
+    db = "/".join(path) or options.get("db", "0")
+    if not re.fullmatch("0" if kind == "cluster" else "[0-9]{1,5}", db):
+        raise _bad(kind, "has a wrong database number")
+
+    tls_files = {name: options[name] for name in TLS_FILES if name in options}
+    if tls_files and not form["tls"]:
+        raise StoreError("The Redis URL names TLS files, so it must begin with rediss.")
+    for name, file in tls_files.items():
+        if not Path(file).is_file():
+            raise StoreError(f"The Redis URL's {name} is not a file. Check its path.")
+    return RedisUrl(
+        kind,
+        addresses,
+        Login(unquote(username) or None, unquote(password) or None, int(db)),
+        Login(options.get("sentinel_username"), options.get("sentinel_password")),
+        service,
+        tls_files if form["tls"] else None,
+    )
+
+
+def _address(kind: Kind, text: str) -> Address:
+    found = HOST.fullmatch(text.strip())
+    if not found or not 0 < int(found["port"] or 1) < 65536:
+        raise _bad(kind, "has a wrong host or port")
+    port = int(found["port"] or (26379 if kind == "sentinel" else 6379))
+    return Address(found["v6"] or found["name"], port)
+
+
+def _options(kind: Kind, query: str) -> dict[str, str]:
+    pairs = [pair.partition("=") for pair in query.split("&") if pair]
+    if any(name not in OPTIONS for name, _, _ in pairs):
+        raise _bad(kind, f"has an option other than {', '.join(OPTIONS)}")
+    return {name: unquote(value) for name, _, value in pairs}
+
+
+def _bad(kind: Kind, fault: str) -> StoreError:
+    return StoreError(f"The Redis URL {fault}. Write it like {EXAMPLES[kind]}")
