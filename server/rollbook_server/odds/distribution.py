@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rollbook_protocol.refusal import Refusal
+from rollbook_server.notation.limits import MAX_DICE
 from rollbook_server.notation.tree import OPERATORS
 
 Ints = NDArray[np.int64]
@@ -20,6 +20,10 @@ MAX_WORK = 50_000_000_000
 _DIRECT = 200_000_000
 # What a double cannot tell from nothing beside a chance near 1.
 NEGLIGIBLE = 1e-16
+# A negative number finds infinity at the far end: there is no way to roll so many hits.
+_LOG_FACTORIALS = np.concatenate(
+    ([0.0], np.log(np.arange(1, MAX_DICE + 1)).cumsum(), np.full(MAX_DICE, np.inf))
+)
 
 
 class Budget:
@@ -154,19 +158,11 @@ def _paired(left: Distribution, sign: str, right: Distribution, budget: Budget) 
     return gathered(totals.ravel(), np.outer(left.chances, right.chances[possible]).ravel())
 
 
-@cache
-def _log_factorials(size: int) -> Floats:
-    return np.concatenate(([0.0], np.cumsum(np.log(np.arange(1, size)))))
-
-
 def binomial(dice: Ints | int, hits: Ints | int, chance: Floats | float) -> Floats:
     """The chance of exactly `hits` among `dice`. The three broadcast."""
-    logs = _log_factorials(2 << max(10, int(np.max(dice)).bit_length()))
     misses = np.subtract(dice, hits)
-    possible = (misses >= 0) & (np.asarray(hits) >= 0)
-    hits, misses = hits * possible, misses * possible
-    ways = np.exp(logs[hits + misses] - logs[hits] - logs[misses])
-    return _floats(ways * np.power(chance, hits) * np.power(1 - chance, misses) * possible)
+    ways = np.exp(_LOG_FACTORIALS[dice] - _LOG_FACTORIALS[hits] - _LOG_FACTORIALS[misses])
+    return _floats(ways * np.power(chance, np.abs(hits)) * np.power(1 - chance, np.abs(misses)))
 
 
 def _floats(array: NDArray[np.generic]) -> Floats:

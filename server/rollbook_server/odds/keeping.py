@@ -57,25 +57,26 @@ def _face_by_face(
     """
     lowest = int(scores.min())
     rows, width = kept.stop, (int(scores.max()) - lowest) * len(kept) + 1
-    budget.spend(len(scores) * rows * (width * (rows + 30) + 600 * rows + 30_000), width)
-    laid = np.arange(rows)
-    unlaid = np.minimum(len(kept), rows - laid).tolist()
+    budget.spend(
+        len(scores) * rows * (width * (rows + 60) + 600 * rows + 100_000), width * rows // 4
+    )
+    # The last row gathers the rolls in which every kept die is laid.
+    laid = np.arange(rows + 1)
+    unlaid = np.minimum(len(kept), rows - laid)[:, None]
     # Of the dice that show no earlier face, the share that shows this one.
-    shares = np.minimum(chances / np.cumsum(chances[::-1])[::-1], 1)
-    steps = np.diff(scores).tolist()
-    sums, done = np.zeros((rows, width)), np.zeros(width)
+    shares = np.minimum(chances / chances[::-1].cumsum()[::-1], 1)
+    steps = (scores[1:] - scores[:-1]).tolist()
+    sources = {
+        step: (np.arange(width) - step * unlaid) % width + width * laid[:, None]
+        for step in set(steps)
+    }
+    sums = np.zeros((rows + 1, width))
     sums[0, (scores[0] - lowest) * len(kept)] = 1
     batch = max(1, 100_000 // rows**2)
     for first in range(0, len(steps), batch):
         some = shares[first : first + batch, None, None]
         moves = binomial(count - laid, laid[:, None] - laid, some)
-        finishes = np.maximum(1 - moves.sum(axis=1), 0)
-        for move, finish, step in zip(moves, finishes, steps[first:], strict=False):
-            done += finish @ sums
-            before, sums = move @ sums, np.zeros((rows, width))
-            for row, dice in enumerate(unlaid):
-                if (shift := step * dice) > 0:
-                    sums[row, shift:] = before[row, :-shift]
-                else:
-                    sums[row, :shift] = before[row, -shift:]
-    return run(lowest * len(kept), done + sums.sum(axis=0))
+        moves[:, -1] = np.maximum(1 - moves[:, :-1].sum(axis=1), 0)
+        for move, step in zip(moves, steps[first:], strict=False):
+            sums = move.dot(sums).take(sources[step])
+    return run(lowest * len(kept), sums.sum(axis=0))
