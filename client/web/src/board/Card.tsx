@@ -1,0 +1,108 @@
+import type { Combatant, State, Tag, Track } from "../core/wire";
+import { g, signed, t } from "../core/words";
+import { seatName, trackName } from "../log/telling";
+import { Icon } from "../parts/Icon";
+import "./board.css";
+import "./pl";
+
+const ROUGHLY_LEFT: Record<string, number> = { unhurt: 3, hurt: 2, "badly hurt": 1 };
+// A longer track is one bar, as its boxes would be too thin to count.
+const MOST_BOXES = 24;
+
+export function tagText(tag: Tag): string {
+  const rounds = tag.lasts === "rounds" ? ` · ${t("{n} round|{n} rounds", { n: tag.rounds })}` : "";
+  return `${g(tag.name)}${tag.value ? ` ${signed(tag.value)}` : ""}${rounds}`;
+}
+
+function Bar({ left, max }: { left: number; max: number }) {
+  const style = { "--left": max ? left / max : 0, "--boxes": max > MOST_BOXES ? 1 : max || 1 };
+  return <span class="bar" style={style} />;
+}
+
+function TrackView({ track }: { track: Track }) {
+  return (
+    <p class="track" data-track={track.name}>
+      <span class="track-name">{trackName(track.name)}</span>
+      <Bar left={track.left} max={track.max} />
+      <span class="track-left">
+        <b>{track.left}</b>/{track.max}
+      </span>
+    </p>
+  );
+}
+
+interface Props {
+  combatant: Combatant;
+  state: State;
+  /** Makes the card a button. */
+  onOpen?: (id: string) => void;
+}
+
+export function Card({ combatant, state, onOpen }: Props) {
+  const { id, name, tracks = [], tags = [], status = "active", health = "unhurt" } = combatant;
+  const fight = state.board?.fight;
+  const turn = fight?.order?.find((place) => place.combatant === id);
+  const acting = fight?.acting?.includes(id);
+  const rolled = typeof turn?.score === "number";
+  return (
+    <li
+      class={`card${acting ? " acting" : ""}`}
+      data-status={status}
+      data-side={combatant.side ?? "foes"}
+      aria-current={acting && "step"}
+    >
+      <div class="card-head">
+        {fight && status === "active" && (
+          <span class="card-score" title={t("Initiative")}>
+            <span class="unseen">{t("Initiative")} </span>
+            {rolled ? turn.score : "?"}
+          </span>
+        )}
+        <p class="card-name">
+          {onOpen ? (
+            <button type="button" onClick={() => onOpen(id)}>
+              {name}
+            </button>
+          ) : (
+            <strong>{name}</strong>
+          )}{" "}
+          <small>{seatName(state, combatant.owner)}</small>
+        </p>
+        {!!turn?.actions && status === "active" && (
+          <span
+            class="card-actions"
+            role="img"
+            aria-label={t("{n} action left|{n} actions left", { n: turn.actions })}
+          >
+            {turn.actions > 3 ? `${turn.actions}◆` : "◆".repeat(turn.actions)}
+          </span>
+        )}
+      </div>
+      <div class="card-tracks">
+        {tracks.map((track) => (
+          <TrackView key={track.name} track={track} />
+        ))}
+        {!tracks.length && status !== "dead" && (
+          <p class="track rough">
+            <span class="track-name">{g(health)}</span>
+            <Bar left={ROUGHLY_LEFT[health] ?? 1} max={3} />
+          </p>
+        )}
+      </div>
+      <p class="card-tags">
+        {acting && fight?.phase === "actions" && <span class="badge now">{t("acts now")}</span>}
+        {status !== "active" && <span class="badge bad">{g(status)}</span>}
+        {combatant.hidden && (
+          <span class="badge">
+            <Icon name="hidden" /> {t("hidden")}
+          </span>
+        )}
+        {tags.map((tag) => (
+          <span key={tag.name} class="badge">
+            {tag.off ? <s>{tagText(tag)}</s> : tagText(tag)}
+          </span>
+        ))}
+      </p>
+    </li>
+  );
+}

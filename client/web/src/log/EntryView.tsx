@@ -1,0 +1,101 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Entry, State } from "../core/wire";
+import { clock, t } from "../core/words";
+import { Icon } from "../parts/Icon";
+import "./log.css";
+import { RollView } from "./RollView";
+import { actorOf, type Note, seatName, sumOf, toldIn } from "./telling";
+
+interface Props {
+  entry: Entry;
+  /** For the seats' names. */
+  state: State;
+  /** Strikes the entry through. A string says who corrected it. */
+  struck?: boolean | string;
+  /** It came while the reader watched. */
+  fresh?: boolean;
+  /** Stands in the margin, under the entry's number. */
+  mark?: ComponentChildren;
+  /** Shown with the working. */
+  children?: ComponentChildren;
+}
+
+/** An item for an `<ol class="log">`. A tap opens the working. */
+export function EntryView({ entry, state, struck, fresh, mark, children }: Props) {
+  const [open, setOpen] = useState(false);
+  const told = toldIn(entry, state);
+  if (!told.length) return null;
+  const actor = seatName(state, actorOf(entry));
+  const secret = entry.parts.some((part) => part.to !== "all" && part.seat);
+  const typed = entry.parts.find((part) => part.command)?.command?.text;
+  const toggle = (event: MouseEvent) => {
+    const onControl = (event.target as Element).closest("a, form, button:not(.entry-toggle)");
+    if (!onControl && !getSelection()?.toString()) setOpen(!open);
+  };
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the toggle inside is the keyboard's way
+    <li
+      class={`entry${struck ? " struck" : ""}${fresh ? " fresh" : ""}`}
+      data-seq={entry.seq}
+      onClick={toggle}
+    >
+      <div class="entry-margin">
+        <button
+          type="button"
+          class="entry-toggle"
+          aria-expanded={open}
+          aria-label={t("Details of entry {seq}", { seq: entry.seq })}
+        >
+          {entry.seq}
+        </button>
+        {mark}
+      </div>
+      <div class="entry-body">
+        <div class="entry-told">
+          {told.map((item, at) =>
+            item.type === "rolled" ? (
+              <RollView key={at} roll={item} actor={actor} brief={!open} />
+            ) : item.type === "said" ? (
+              <p key={at} class="said">
+                <strong>{item.name}</strong> {item.text}
+              </p>
+            ) : (
+              <NoteView key={at} note={item} open={open} />
+            ),
+          )}
+        </div>
+        {secret && (
+          <p class="faint">
+            <Icon name="hidden" /> {t("Hidden from the others")}
+          </p>
+        )}
+        {struck && (
+          <p class="entry-struck">
+            <Icon name="undo" /> {struck === true ? t("Corrected later") : struck}
+          </p>
+        )}
+        {open && (
+          <div class="entry-more">
+            <p class="faint">
+              {clock(entry.at)} {actor} {typed?.startsWith("/") && <code>{typed}</code>}
+            </p>
+            {children}
+          </div>
+        )}
+      </div>
+    </li>
+  );
+}
+
+function NoteView({ note, open }: { note: Note; open: boolean }) {
+  return (
+    <>
+      <p class="note" data-tone={note.tone}>
+        {note.tone === "warning" && <Icon name="warning" />}
+        {note.tone === "override" && <Icon name="pen" />} {note.text}
+      </p>
+      {open && !!note.terms?.length && <p class="working">{sumOf(note.terms)}</p>}
+    </>
+  );
+}

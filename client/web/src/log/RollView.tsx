@@ -1,0 +1,67 @@
+import type { Rolled } from "../core/wire";
+import { capital, g, t } from "../core/words";
+import { Die } from "./Die";
+import "./log.css";
+import { facesOf, figuresOf, purposeOf, rollerOf, sumOf } from "./telling";
+
+// Beyond this many, the rest of the dice wait behind the working.
+const DICE_AT_A_GLANCE = 40;
+
+function outcomeClass(outcome: string): string {
+  if (/success|hit/.test(outcome)) return "good";
+  return /fail|miss|botch/.test(outcome) ? "bad" : "";
+}
+
+interface Props {
+  roll: Rolled;
+  /** Named where the roll is no combatant's. */
+  actor?: string;
+  /** Leave the working out. */
+  brief?: boolean;
+}
+
+export function RollView({ roll, actor = "", brief }: Props) {
+  const faces = facesOf(roll);
+  const shown = brief ? faces.slice(0, DICE_AT_A_GLANCE) : faces;
+  const spoken = shown.map(([, face], at) => `${face} ${g(roll.marks?.[at] ?? "")}`.trim());
+  const [first, ...others] = roll.result ?? [];
+  const headline = first?.value === roll.total ? first : undefined;
+  const figures = (headline ? others : (roll.result ?? [])).filter((term) => !brief || term.value);
+  return (
+    <div class="roll">
+      <p class="roll-title">
+        <strong>{rollerOf(roll, actor)}</strong> {purposeOf(roll)}
+        {roll.comment && <q>{roll.comment}</q>}
+      </p>
+      {shown.length > 0 && (
+        <div class="dice" role="img" aria-label={spoken.join(", ")}>
+          {shown.map(([sides, face], at) => (
+            <Die key={at} sides={sides} face={face} mark={roll.marks?.[at]} />
+          ))}
+          {shown.length < faces.length && <span>+{faces.length - shown.length}</span>}
+        </div>
+      )}
+      <p class="roll-facts">
+        {roll.outcome && <b class={outcomeClass(roll.outcome)}>{capital(g(roll.outcome))}</b>}
+        {roll.what && roll.what !== "roll" && roll.reading && <span>{roll.reading}</span>}
+        {figures.length > 0 && <span>{figuresOf(figures)}</span>}
+        {(roll.entered?.length || roll.counts) && (
+          <span class="badge">
+            {t("typed in")} {roll.counts}
+          </span>
+        )}
+        {roll.reused && (
+          <span class="badge">{t("dice of entry {seq}", { seq: roll.reused.seq })}</span>
+        )}
+      </p>
+      {typeof roll.total === "number" && (
+        <p class="roll-total">
+          <span class="figure">{`${roll.total}`.replace("-", "−")}</span>
+          {headline && <small>{g(headline.label)}</small>}
+        </p>
+      )}
+      {!brief && !!roll.terms?.length && <p class="working">{sumOf(roll.terms)}</p>}
+      {!brief && roll.working && <p class="working">{roll.working}</p>}
+    </div>
+  );
+}

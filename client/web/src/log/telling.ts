@@ -1,0 +1,168 @@
+// What an entry says, in the reader's language. The log, the live region and the recap share it.
+import { eventsOf } from "../core/fold";
+import type { Entry, Event, Noted, Rolled, Said, State, Term } from "../core/wire";
+import { capital, g, signed, t } from "../core/words";
+import "./pl";
+
+export interface Note {
+  type: "note";
+  text: string;
+  tone?: Noted["tone"] | "quiet";
+  terms?: Term[];
+  /** The entry that it speaks of. */
+  about?: number;
+}
+
+export type Told = Rolled | Said | Note;
+
+export const seatName = (state: State, seat = ""): string => state.seats?.[seat]?.name ?? "";
+
+/** The seat that acted, where the reader may know it. */
+export const actorOf = (entry: Entry): string => entry.parts.find((part) => part.seat)?.seat ?? "";
+
+const named = (name = ""): string => (name === "?" ? t("Someone unseen") : name);
+
+export const facesOf = (roll: Rolled): [number, number][] => [
+  ...(roll.reused?.dice ?? []),
+  ...(roll.entered ?? []),
+  ...(roll.dice ?? []),
+];
+
+/** "Attack → Gendo · Splayer" */
+export function purposeOf(roll: Rolled): string {
+  const target = roll.target ? ` → ${named(roll.target)}` : "";
+  const what = roll.what && roll.what !== "roll" ? capital(g(roll.what)) : (roll.reading ?? "");
+  const using = roll.using?.split(" + ").map((word) => g(word));
+  return `${what}${target}${using?.[0] ? ` · ${using.join(" + ")}` : ""}`;
+}
+
+export const rollerOf = (roll: Rolled, actor: string): string => named(roll.who) || actor;
+
+/** "Body 4 + Melee 2 − Handling 1" */
+export const sumOf = (terms: Term[]): string =>
+  terms
+    .map(({ label, value }) => `${value < 0 ? "−" : "+"} ${g(label)} ${Math.abs(value)}`)
+    .join(" ")
+    .replace(/^\+ /, "");
+
+export const figuresOf = (terms: Term[]): string =>
+  terms.map(({ label, value }) => `${g(label)} ${value}`).join(", ");
+
+export function toldIn(entry: Entry, state: State): Told[] {
+  const events = eventsOf(entry);
+  const told = events.flatMap((event) => telling(event, state) ?? []);
+  const opened = events.some((event) => event.type === "secret_opened");
+  for (const event of events) {
+    if (event.type !== "lane_advanced" || opened) continue;
+    const who = seatName(state, event.seat);
+    told.unshift({ type: "note", text: t("{who} made a hidden roll", { who }), tone: "quiet" });
+  }
+  return told;
+}
+
+/** One plain sentence for each thing that the entry tells. */
+export const tell = (entry: Entry, state: State): string[] =>
+  toldIn(entry, state).map((told) => sentence(told, seatName(state, actorOf(entry))));
+
+function sentence(told: Told, actor: string): string {
+  if (told.type === "note") return told.text;
+  if (told.type === "said") return `${told.name}: ${told.text}`;
+  const faces =
+    told.counts ||
+    facesOf(told)
+      .map(([, face]) => face)
+      .join(" ");
+  const result = told.result?.length ? figuresOf(told.result) : told.total;
+  const outcome = [result ?? "", g(told.outcome ?? "")].filter((part) => part !== "").join(", ");
+  const comment = told.comment ? ` (${told.comment})` : "";
+  return `${rollerOf(told, actor)}: ${purposeOf(told)} [${faces}] ${outcome}${comment}`;
+}
+
+function telling(event: Event, state: State): Told | Told[] | undefined {
+  const note = (text: string, tone?: Note["tone"], about?: number): Note => ({
+    type: "note",
+    text,
+    tone,
+    about,
+  });
+  switch (event.type) {
+    case "rolled":
+    case "said":
+      return event;
+    case "noted": {
+      const values = Object.entries(event.values ?? {}).map(([gap, value]) => [
+        gap,
+        typeof value === "string" ? g(value) : value,
+      ]);
+      const gaps = {
+        ...Object.fromEntries(values),
+        who: named(event.who),
+        target: named(event.target),
+      };
+      return { ...note(g(event.text, gaps), event.tone), terms: event.terms };
+    }
+    case "track_set": {
+      const { name, left } = event.track;
+      const step = `${event.was} → ${left} (${signed(left - event.was)})`;
+      return note(`${event.who}: ${trackName(name)} ${step}`, "quiet");
+    }
+    case "combatant_changed": {
+      const condition = event.status ?? event.health;
+      // Whoever sees the exact points needs no word on how the wound looks.
+      const exact = state.board?.combatants?.[event.id]?.tracks?.length;
+      if (!condition || (!event.status && exact)) return;
+      return note(`${event.who}: ${g(condition)}`, event.status === "dead" ? "harm" : "quiet");
+    }
+    case "table_opened":
+      return note(t("The table is open"), "heading");
+    case "table_closed":
+      return note(t("The table is closed, and its seed is revealed"), "heading");
+    case "seat_added":
+      return note(t("{who} takes a seat", { who: event.name }), "quiet");
+    case "seat_removed":
+      return note(t("{who} no longer has a seat", { who: event.name }), "quiet");
+    case "link_replaced": {
+      const who = seatName(state, event.holder) || g(event.holder);
+      return note(t("Link replaced: {who}", { who }), "quiet");
+    }
+    case "witness_missed": {
+      const who = seatName(state, event.witness_seat);
+      return note(t("{who} did not answer as witness in time", { who }), "warning");
+    }
+    case "log_broken":
+      return note(
+        t("The server may have lost entries here. All dice move on to fresh secrets."),
+        "warning",
+      );
+    case "part_revealed": {
+      const inside = (event.part.events ?? []) as Event[];
+      const shown = inside.flatMap((hidden) => telling(hidden, state) ?? []);
+      return [
+        note(t("Entry {seq} is revealed", { seq: event.seq }), "override", event.seq),
+        ...shown,
+      ];
+    }
+    case "corrected": {
+      const gaps = { who: seatName(state, event.seat), seq: event.seq };
+      const texts = {
+        undo: t("{who} undoes entry {seq}", gaps),
+        amend: t("{who} amends entry {seq}", gaps),
+        redo: t("Entry {seq} now comes out differently", gaps),
+      };
+      return note(texts[event.how], "override", event.seq);
+    }
+    case "disputed": {
+      const gaps = { who: event.name, seq: event.seq, why: event.why };
+      return note(t("{who} contests entry {seq}: {why}", gaps), "warning", event.seq);
+    }
+    case "ruled":
+      return note(
+        t("Ruling on entry {seq}: {text}", { seq: event.seq, text: event.text }),
+        "override",
+        event.seq,
+      );
+  }
+}
+
+export const trackName = (name: string): string =>
+  name === "hp" ? g("HP") : capital(g(name) === name ? g(capital(name)) : g(name));
