@@ -116,22 +116,39 @@ class Fields:
         """A list of tables, which refusals count from 1. One table alone is a list of one."""
         return [self._open(f"{key}[{n}]", item) for n, item in enumerate(self._list(key, most), 1)]
 
+    def named(self, key: str, value: str = "value", *, most: int = 100) -> "Fields":
+        """An inner table whose keys are the user's own names. `names` lists them.
+
+        A form saves the same as a list of {"name": ..., `value`: ...}, blank rows and all.
+        """
+        given = self._value(key, {}, "")
+        if isinstance(given, list):
+            rows = [(row.name(default=""), row.raw(value)) for row in self.tables(key, most=most)]
+            pairs = [(name, item) for name, item in rows if name or item]
+        elif isinstance(given, dict):
+            pairs = list(given.items())
+        else:
+            raise self._wrong(key, "a table of names and values", given)
+        if len(pairs) > most:
+            raise self.refuse(key, f"has {len(pairs):,} names, and at most {most} are allowed")
+        table: dict[str, Any] = {}
+        for typed, item in pairs:
+            name = self._clean(typed, f"A name in {self._place(key)}")
+            if name in table:
+                raise self.refuse(f"{key}.{name}", "is given twice. Keep one")
+            table[name] = item
+        return Fields(table, path=self._place(key))
+
+    def names(self) -> list[str]:
+        """The keys, in the file's spelling and order."""
+        return list(self._data)
+
     def numbers(
         self, key: str, *, low: int = 0, high: int = limits.NUMBER, most: int = 100
     ) -> dict[str, int]:
-        """An inner table whose keys are the user's own names, in their spelling and order."""
-        given = self._value(key, {}, "")
-        if not isinstance(given, dict):
-            raise self._wrong(key, "a table of names and numbers", given)
-        if len(given) > most:
-            raise self.refuse(key, f"has {len(given):,} names, and at most {most} are allowed")
-        inner = Fields(given, path=self._place(key))
-        return {
-            self._clean(name, f"A name in {self._place(key)}"): inner.number(
-                name, low=low, high=high
-            )
-            for name in given
-        }
+        """A `named` table of numbers."""
+        inner = self.named(key, most=most)
+        return {name: inner.number(name, low=low, high=high) for name in inner.names()}
 
     def unread(self) -> list[str]:
         """The keys that nothing asked for, inner tables included: what an import passed over."""

@@ -1,0 +1,134 @@
+"""The turn order. Each combatant has one turn a round, and all before the present one are spent."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from rollbook_protocol.actions import HouseRule
+from rollbook_protocol.board import Board, Combatant, Fight, Turn
+from rollbook_protocol.events import Noted
+from rollbook_protocol.refusal import Refusal
+from rollbook_server.rules import Scene, after_round
+
+ORDER_RULES = (
+    HouseRule("initiative", "How often initiative is rolled.", ("once", "each-round")),
+    HouseRule("ties", "Which side goes first on equal initiative.", ("party", "foes")),
+    HouseRule("unconscious", "Whether the unconscious keep their turn.", ("skip", "act")),
+)
+
+
+def fight_on(scene: Scene) -> Fight:
+    if scene.board.fight is None:
+        raise Refusal("no_fight", "No fight is on. The GM starts one with /fight.")
+    return scene.board.fight
+
+
+def takes_turns(board: Board, id: str) -> bool:
+    status = board.combatants[id].status
+    return status == "active" or (status == "unconscious" and board.house["unconscious"] == "act")
+
+
+def whose_turn(board: Board) -> Combatant | None:
+    fight = board.fight
+    for turn in fight.order if fight else ():
+        if fight and turn.score is not None and turn.combatant in fight.acting:
+            return board.combatants[turn.combatant]
+    return None
+
+
+def yet_to_roll(board: Board) -> list[Combatant]:
+    order = board.fight.order if board.fight else ()
+    waiting = (turn.combatant for turn in order if turn.score is None)
+    return [board.combatants[id] for id in waiting if takes_turns(board, id)]
+
+
+def yet_to_act(board: Board, but: str) -> list[Combatant]:
+    order = board.fight.order if board.fight else ()
+    waiting = (turn.combatant for turn in order if turn.actions and turn.combatant != but)
+    return [board.combatants[id] for id in waiting if takes_turns(board, id)]
+
+
+def place(scene: Scene, id: str, score: int) -> None:
+    """Seat a combatant by its initiative. A late one whose moment has passed waits a round."""
+    fight = fight_on(scene)
+    old = fight.turn(id) or Turn(id)
+    order = [turn for turn in fight.order if turn.combatant != id]
+
+    def rank(turn: Turn) -> tuple[bool, int, bool, int, str]:
+        second = scene.get(turn.combatant).side != scene.house("ties")
+        return turn.score is None, -(turn.score or 0), second, len(turn.combatant), turn.combatant
+
+    new = replace(old, score=score)
+    at = next((i for i, turn in enumerate(order) if rank(turn) > rank(new)), len(order))
+    if old.score is None:
+        in_time = fight.phase == "initiative" or any(turn.actions for turn in order[:at])
+        new = replace(new, actions=int(in_time))
+    _set_order(scene, (*order[:at], new, *order[at:]))
+
+
+def move_behind(scene: Scene, id: str, other: Combatant) -> None:
+    """It keeps the new place, and takes the other's initiative unless that is a secret."""
+    fight = fight_on(scene)
+    old = fight.turn(id) or Turn(id)
+    order = [turn for turn in fight.order if turn.combatant != id]
+    at = [turn.combatant for turn in order].index(other.id)
+    new = replace(old, score=old.score if other.hidden else order[at].score, taken=old.taken + 1)
+    _set_order(scene, (*order[: at + 1], new, *order[at + 1 :]))
+
+
+def count_move(scene: Scene, id: str, *, ends_turn: bool = False) -> None:
+    """Conditions last for their bearer's own turns, so none runs out before it has bitten."""
+    if scene.board.fight is None:
+        return
+    _set_order(
+        scene,
+        (
+            replace(turn, taken=turn.taken + 1, actions=0 if ends_turn else turn.actions)
+            if turn.combatant == id
+            else turn
+            for turn in scene.board.fight.order
+        ),
+    )
+    if ends_turn:
+        after_round(scene, id)
+
+
+def settle_order(scene: Scene) -> None:
+    """Drop those who left, seat those who came, and find whose turn it is."""
+    fight, present = fight_on(scene), scene.board.combatants
+    seated = {turn.combatant for turn in fight.order}
+    stayed = [turn for turn in fight.order if turn.combatant in present]
+    _set_order(scene, stayed + [Turn(id) for id in present if id not in seated])
+    acting = _move_on(scene) + tuple(c.id for c in yet_to_roll(scene.board))
+    scene.set_fight(replace(fight_on(scene), acting=acting))
+
+
+def _move_on(scene: Scene) -> tuple[str, ...]:
+    fight = fight_on(scene)
+    rolled = [turn for turn in fight.order if turn.score is not None]
+    if not any(takes_turns(scene.board, turn.combatant) for turn in rolled):
+        return ()
+    if fight.phase == "initiative":
+        if yet_to_roll(scene.board):
+            return ()
+        scene.set_fight(replace(fight, phase="actions"))
+    for turn in rolled:
+        if turn.actions and takes_turns(scene.board, turn.combatant):
+            return (turn.combatant,)
+        if turn.actions:
+            count_move(scene, turn.combatant, ends_turn=True)
+    _open_round(scene)
+    return _move_on(scene)
+
+
+def _open_round(scene: Scene) -> None:
+    fight = fight_on(scene)
+    if scene.house("initiative") == "each-round":
+        fight = replace(fight, phase="initiative", order=tuple(map(Turn, scene.board.combatants)))
+    order = tuple(Turn(t.combatant, t.score, int(t.score is not None)) for t in fight.order)
+    scene.set_fight(replace(fight, round=fight.round + 1, order=order))
+    scene.tell(Noted("Round {round}", values={"round": fight.round + 1}, tone="heading"))
+
+
+def _set_order(scene: Scene, order: Iterable[Turn]) -> None:
+    scene.set_fight(replace(fight_on(scene), order=tuple(order)))

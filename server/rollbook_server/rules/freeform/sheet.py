@@ -1,0 +1,111 @@
+"""What the tracker knows of a combatant: its tracks, its initiative and its usual dice."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from rollbook_protocol.board import Combatant, Track
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.text import plain
+from rollbook_server import notation
+from rollbook_server.rules import unpack
+from rollbook_server.sheets import Fields
+
+HP = "hp"
+MOST_TRACKS = 12
+MOST_ROLLS = 50
+ALIASES = {
+    "init": "initiative",
+    "hit points": HP,
+    "heal": "healing",
+    "imię": "name",
+    "nazwa": "name",
+    "inicjatywa": "initiative",
+    "pw": HP,
+    "liczniki": "tracks",
+    "rzuty": "rolls",
+    "obrażenia": "damage",
+    "leczenie": "healing",
+    "notatki": "notes",
+}
+
+
+class Meter(Struct, frozen=True):
+    name: str
+    max: int
+
+
+class Roll(Struct, frozen=True):
+    name: str
+    dice: str
+
+
+class Stats(Struct, frozen=True, kw_only=True):
+    """A game that fights with the tracker adds its own fields to these."""
+
+    name: str
+    initiative: str
+    hp: int
+    tracks: tuple[Meter, ...]
+    damage: tuple[Roll, ...]
+    healing: tuple[Roll, ...]
+    notes: str
+
+    def fresh_tracks(self, *own: Meter) -> tuple[Track, ...]:
+        """Hit points come first, then a game's `own` tracks, then the sheet's."""
+        meters = (Meter(HP, self.hp), *own, *self.tracks)
+        return tuple(Track(meter.name, meter.max, meter.max) for meter in meters if meter.max)
+
+
+def stats_of(combatant: Combatant) -> Stats:
+    return unpack(Stats, combatant.sheet)
+
+
+def read_stats(sheet: Fields, initiative: str) -> dict[str, Any]:
+    """The fields of `Stats`. `initiative` is for a sheet that gives none."""
+    name, hp = sheet.name(), sheet.number(HP, 0)
+    given = sheet.named("tracks", "max", most=MOST_TRACKS)
+    tracks = []
+    for track in given.names():
+        if plain(track) != HP:
+            tracks.append(Meter(track, given.number(track, low=1)))
+        elif hp:
+            raise given.refuse(track, "repeats the sheet's hp. Keep one")
+        else:
+            hp = given.number(track, low=1)
+    return {
+        "name": name,
+        "initiative": _dice(sheet, "initiative", initiative),
+        "hp": hp,
+        "tracks": tuple(tracks),
+        "damage": read_rolls(sheet, "damage"),
+        "healing": read_rolls(sheet, "healing"),
+        "notes": sheet.text("notes", "", longest=5_000),
+    }
+
+
+def read_rolls(sheet: Fields, key: str) -> tuple[Roll, ...]:
+    rolls = sheet.named(key, "dice", most=MOST_ROLLS)
+    return tuple(Roll(name, _dice(rolls, name)) for name in rolls.names())
+
+
+def blank_stats(initiative: str) -> dict[str, Any]:
+    return {
+        "name": "",
+        "initiative": initiative,
+        "hp": 0,
+        "tracks": [{"name": "", "max": 0}],
+        "damage": [{"name": "", "dice": ""}],
+        "healing": [{"name": "", "dice": ""}],
+        "notes": "",
+    }
+
+
+def _dice(sheet: Fields, key: str, default: str | None = None) -> str:
+    text = sheet.text(key, default)
+    try:
+        notation.parse(text)
+    except Refusal as refusal:
+        problem = f'must be dice or a number, such as "1d20+2". {refusal.message.rstrip(".")}'
+        raise sheet.refuse(key, problem) from None
+    return text

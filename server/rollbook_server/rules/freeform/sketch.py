@@ -1,0 +1,40 @@
+"""A combatant typed in one line: /add Goblin hp 7 init 1d20+2."""
+
+from typing import Any
+
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.text import plain
+from rollbook_server.rules import Words, whole_number
+from rollbook_server.rules.freeform.sheet import ALIASES, HP
+
+_KEYS = {plain(alias): key for alias, key in ALIASES.items()} | {"dmg": "damage"}
+_SIGNS = tuple("+-*/−×")
+
+
+def sketch(name: str, words: Words, others: str) -> dict[str, Any]:
+    """Pairs of a word and a value. A word that is no field's goes into the table `others`."""
+    sheet: dict[str, Any] = {"name": name}
+    while words:
+        word = words.next("a name")
+        key = _KEYS.get(plain(word), plain(word))
+        if not words:
+            message = f'"{word}" needs a value, as in hp 7. A name with spaces takes quotes.'
+            raise Refusal("usage", message)
+        if key == "initiative":
+            sheet[key] = _dice(words)
+        elif key in ("damage", "healing"):
+            dice = _dice(words)
+            sheet.setdefault(key, {})[dice] = dice
+        elif key == HP:
+            sheet[key] = whole_number(words.next("a number"), f'"{word}"')
+        else:
+            sheet.setdefault(others, {})[word] = whole_number(words.next("a number"), f'"{word}"')
+    return sheet
+
+
+def _dice(words: Words) -> str:
+    """One word, or more where a sign joins them: 1d20 + 2."""
+    text = words.next("dice")
+    while words and (text.endswith(_SIGNS) or words.peek().startswith(_SIGNS)):
+        text += words.next("dice")
+    return text

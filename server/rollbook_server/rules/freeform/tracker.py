@@ -1,0 +1,53 @@
+"""The fight of any game that has no combat rules of its own."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from rollbook_protocol.actions import Action, HouseRule
+from rollbook_protocol.board import Board, Combatant, Status
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.state import Seat
+from rollbook_protocol.text import quoted
+from rollbook_server.rules import RuleSet, Scene, Verb, Words
+from rollbook_server.rules.freeform.actions import tracker_actions
+from rollbook_server.rules.freeform.order import ORDER_RULES, settle_order
+from rollbook_server.rules.freeform.sketch import sketch
+from rollbook_server.rules.freeform.turns import TURN_VERBS
+from rollbook_server.rules.freeform.wounds import REACH, WOUND_VERBS
+
+
+class Tracker(RuleSet):
+    """Turns, tracks and durations. A game adds its tests, and a sheet that holds `Stats`."""
+
+    verbs: ClassVar[Sequence[Verb]] = (*TURN_VERBS, *WOUND_VERBS)
+    house_rules: ClassVar[Sequence[HouseRule]] = (*ORDER_RULES, REACH)
+    # The table of the sheet that takes `mana 3` from an /add line.
+    sketched: ClassVar[str] = "tracks"
+
+    def sketch(self, name: str, words: Words) -> dict[str, Any]:
+        if words:
+            return sketch(name, words, self.sketched)
+        try:
+            return super().sketch(name, words)
+        except Refusal as refusal:
+            advice = f" To make one up, type /add {quoted(name)} hp 7 init 1d20+2"
+            raise Refusal(refusal.code, refusal.message + advice) from None
+
+    def settle(self, scene: Scene) -> None:
+        for combatant in scene.board.combatants.values():
+            if combatant.status != (status := _status(combatant)):
+                scene.change(combatant.id, status=status)
+        if scene.board.fight:
+            settle_order(scene)
+
+    def actions(self, board: Board, seat: Seat) -> list[Action]:
+        return tracker_actions(board, seat)
+
+    def health(self, combatant: Combatant) -> str:
+        return super().health(combatant) if combatant.tracks else ""
+
+
+def _status(combatant: Combatant) -> Status:
+    if not combatant.tracks or combatant.tracks[0].left:
+        return "active"
+    return "unconscious" if combatant.side == "party" else "dead"
