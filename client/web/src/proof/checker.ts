@@ -1,0 +1,149 @@
+// Check a log as it comes, one entry or receipt at a time.
+import { FORMAT, type State } from "../core/wire";
+import { digest } from "./canon";
+import { checkDraw } from "./draws";
+import { Check, type Level, levelOf, type Problem, problem, type Trace } from "./findings";
+import { checkSeed, Lanes } from "./lanes";
+import { Lookback } from "./lookback";
+import { isReceipt, isSignedBy } from "./receipts";
+import { Contents, facesOf, isLink, isObject, type Link, type Shown } from "./shapes";
+
+/**
+ * A fault is reported once and the check goes on from what the log says, so that one edit does
+ * not condemn all that follows.
+ */
+export class Checker {
+  seq: number;
+  private hash: string;
+  private table: Pick<State, "table" | "key" | "seed_hash">;
+  private lanes: Lanes;
+  private lookback = new Lookback();
+  private anywhere = false;
+  private signed = 0;
+
+  /** Checks the entries after `start`, which `tail` led to. `seat` is whose copy this is. */
+  constructor(
+    private start: State = {},
+    tail: unknown[] = [],
+    private seat = "",
+  ) {
+    this.seq = start.seq ?? 0;
+    this.hash = start.hash ?? "0".repeat(64);
+    this.table = start;
+    this.lanes = new Lanes(start);
+    if (tail.length) {
+      const before = Checker.tail(start);
+      for (const entry of tail) before.add(entry);
+      this.lookback = before.lookback;
+    }
+  }
+
+  /** A checker that starts at whichever entry it is given first. */
+  static tail({ table, key, seed_hash }: State = {}): Checker {
+    const checker = new Checker({ table, key, seed_hash });
+    checker.anywhere = true;
+    return checker;
+  }
+
+  add(entry: unknown): Check {
+    const contents = isLink(entry) && Contents.of(entry.parts);
+    if (!contents) {
+      const check = new Check(this.seq + 1);
+      check.fault("malformed");
+      // A stray line takes no place in the chain.
+      if (isObject(entry) && entry.seq === check.seq) {
+        this.seq = check.seq;
+        this.hash = "";
+        this.forget();
+      }
+      return check;
+    }
+    const check = new Check(entry.seq);
+    this.chain(entry, contents, check);
+    this.dice(entry, contents, check);
+    check.level = check.roll ? levelOf(check.roll) : levelWithoutDraw(entry);
+    check.witness = check.roll?.witness;
+    return check;
+  }
+
+  /** Compare a receipt, new or kept, with the entries so far. */
+  receipt(receipt: unknown): Problem[] {
+    if (!isReceipt(receipt)) return [problem(this.seq, "malformed")];
+    const { table, seq, hash } = receipt.receipt;
+    if (table !== this.table.table || !isSignedBy(receipt, this.table.key ?? "")) {
+      return [problem(seq, "signature")];
+    }
+    if (seq > this.seq) return [problem(this.seq + 1, "cut")];
+    this.signed = Math.max(this.signed, seq);
+    const seen = this.lookback.past.get(seq) ?? (seq === this.start.seq ? this.start : undefined);
+    return seen && seen.hash !== hash ? [problem(seq, "receipt")] : [];
+  }
+
+  /** What is wrong with an export that ends here. */
+  finish(): Problem[] {
+    return this.signed < this.seq ? [problem(this.seq, "unsigned")] : [];
+  }
+
+  private forget(): void {
+    this.lanes.forget();
+    this.lookback = new Lookback();
+  }
+
+  private chain(link: Link, contents: Contents, check: Check): void {
+    const due = this.seq + 1;
+    if (link.seq !== due) {
+      if (link.seq < due) check.fault("order");
+      else if (!this.anywhere) check.fault("missing", due);
+      this.forget();
+    } else if (this.hash && link.prev !== this.hash) check.fault("link");
+    this.seq = link.seq;
+    this.hash = link.hash;
+    this.anywhere = false;
+
+    const parts = link.parts.map(({ to }, index) => ({ to, digest: contents.digests[index] }));
+    const { hash, ...hashed } = { ...link, parts };
+    if (digest(hashed) !== hash) check.fault("hash");
+    if (this.seat && contents.sealed.some((index) => parts[index]?.to.includes(this.seat))) {
+      check.fault("withheld");
+    }
+    const openings = contents.forAll.filter((event) => event.type === "table_opened");
+    const [opened] = openings;
+    if (openings.length !== Number(link.seq === 1)) check.fault("malformed");
+    else if (opened && opened.format !== FORMAT) check.fault("upgrade");
+    else if (opened && !this.table.key) this.table = opened;
+  }
+
+  private dice({ seq, hash }: Link, contents: Contents, check: Check): void {
+    const { lookback } = this;
+    const { digests, sealed, opened } = contents;
+    const trace: Trace = { seq, hash, digests, sealed, faces: [], promised: [] };
+    this.lanes.follow(contents, trace, check);
+    check.roll = checkDraw(trace, opened, sealed.length > 0, lookback.declaration(trace), check);
+    lookback.reveal(contents.reveals, check);
+    for (const shown of opened.flatMap((part) => part.shown)) {
+      trace.faces.push(facesOf(shown));
+      if (shown.reused) lookback.reuse(shown.reused, facesOf(shown), check);
+    }
+    lookback.past.set(seq, trace);
+    for (const event of contents.forAll) {
+      if (event.type !== "table_closed") continue;
+      checkSeed(event.seed, this.table.seed_hash ?? "", lookback.past.values(), check);
+    }
+  }
+}
+
+function levelWithoutDraw(link: Link): Level {
+  const events: Shown[] = link.parts.flatMap((part) => part.events ?? []);
+  if (events.some((event) => event.entered?.length || event.counts)) return "entered";
+  return events.some((event) => event.reused) ? "reused" : "none";
+}
+
+/** Check a run of entries from anywhere in a log. */
+export function checkTail(entries: unknown[], state?: State): Check[] {
+  const checker = Checker.tail(state);
+  return entries.map((entry) => checker.add(entry));
+}
+
+/** Check one entry. A witnessed roll has its command in the entry `before`. */
+export const checkAlone = (entry: unknown, before?: unknown): Check =>
+  checkTail(before ? [before, entry] : [entry]).at(-1) as Check;

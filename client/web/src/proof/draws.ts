@@ -1,0 +1,72 @@
+// Compute a roll's dice again, from its secret, its command and its witness.
+import { fingerprint, isHex32 } from "./canon";
+import { drawDice, NO_WITNESS } from "./dice";
+import type { Check, Roll, Trace } from "./findings";
+import type { EventOf, Json, Opened } from "./shapes";
+
+const NONCE = /^([0-9a-f]{2}){16,}$/;
+
+/**
+ * The roll of an entry, if it has one. `sealed` says that it has parts besides these, and
+ * `declaration` is the command that declared the roll, where this copy can read it.
+ */
+export function checkDraw(
+  { seq, use }: Trace,
+  parts: Opened[],
+  sealed: boolean,
+  declaration: Json | undefined,
+  check: Check,
+): Roll | undefined {
+  let holder: Opened | undefined;
+  for (const part of parts) {
+    if (part.secrets.length) {
+      if (holder || part.secrets.length > 1) check.fault("lane", seq);
+      holder ??= part;
+    } else if (part.drawn.length) check.fault("dice", seq);
+  }
+  if (!use) {
+    if (holder) check.fault("lane", seq);
+    return;
+  }
+  const roll: Roll = { ...use, seq };
+  const commanded = parts.some((part) => part.command);
+  if (use.declared && commanded) check.fault("witness", seq);
+  if (holder) {
+    roll.command = use.declared ? declaration : holder.command;
+    open(roll, holder, check);
+  } else if (!sealed || commanded || declaration) check.fault("lane", seq);
+  return roll;
+}
+
+function open(roll: Roll, part: Opened, check: Check): void {
+  const { seq, command } = roll;
+  const opened = part.secrets[0] as EventOf<"secret_opened">;
+  const { secret } = opened;
+  const witness = opened.witness ?? NO_WITNESS;
+  Object.assign(roll, { secret, dice: part.drawn, witness: opened.witness ?? undefined });
+
+  const roller = part.seat || roll.seat;
+  if (opened.seat !== roll.seat || opened.n !== roll.n || roller !== roll.seat) {
+    check.fault("lane", seq);
+  }
+  if (!part.drawn.length) check.fault("lane", seq);
+  if (!isHex32(witness) || (opened.declared ?? 0) !== (roll.declared ?? 0)) {
+    check.fault("witness", seq);
+    return;
+  }
+  if ((witness === NO_WITNESS) !== (roll.missed || !roll.declared)) check.fault("witness", seq);
+  const commitment = isHex32(secret) && fingerprint(secret);
+  if (!commitment || (roll.commitment || commitment) !== commitment) {
+    check.fault("secret", seq);
+    return;
+  }
+  if (!command) {
+    if (!roll.declared) check.fault("dice", seq);
+    return;
+  }
+  const fresh = typeof command.nonce === "string" && NONCE.test(command.nonce);
+  if (command.commitment !== commitment || !fresh) check.fault("secret", seq);
+  roll.due = drawDice(secret, command, witness, part.drawn);
+  if (`${roll.due}` !== `${part.drawn}`) check.fault("dice", seq);
+  roll.proven = !check.problems.length;
+}

@@ -1,0 +1,99 @@
+// What a check finds. This folder mirrors rollbook_protocol.proof, and the two must agree.
+import type { Dice } from "./shapes";
+
+const DICE_KINDS = ["dice", "secret", "lane", "witness", "reveal", "reused", "seed"] as const;
+
+export type Kind =
+  | (typeof DICE_KINDS)[number]
+  | "malformed"
+  | "missing"
+  | "order"
+  | "link"
+  | "hash"
+  | "withheld"
+  | "signature"
+  | "receipt"
+  | "cut"
+  | "unsigned"
+  | "upgrade";
+
+/** Something that an honest server never writes. */
+export interface Problem {
+  seq: number;
+  kind: Kind;
+  verdict: "chain" | "dice";
+}
+
+export const problem = (seq: number, kind: Kind): Problem => ({
+  seq,
+  kind,
+  verdict: DICE_KINDS.some((known) => known === kind) ? "dice" : "chain",
+});
+
+/** A secret's use, as every seat sees it. */
+export interface Use {
+  seat: string;
+  n: number;
+  /** What the server had promised. Empty where the check began after the promise. */
+  commitment: string;
+  /** The entry that declared it, the seat that was asked, and whether that seat stayed silent. */
+  declared?: number;
+  witnessSeat?: string;
+  missed?: boolean;
+}
+
+/** All the dice that one entry drew. The optional fields need a copy that can read them. */
+export interface Roll extends Use {
+  seq: number;
+  secret?: string;
+  witness?: string;
+  command?: Record<string, unknown>;
+  dice?: Dice;
+  /** The dice as they were computed here. */
+  due?: Dice;
+  proven?: boolean;
+}
+
+/** "sealed" is a hidden roll, and "unchecked" one whose command is not at hand. */
+export type Level =
+  "none" | "sealed" | "unchecked" | "entered" | "reused" | "committed" | "witnessed";
+
+export function levelOf(roll: Roll): Level {
+  if (!roll.secret) return "sealed";
+  if (!roll.command) return "unchecked";
+  return roll.declared && !roll.missed ? "witnessed" : "committed";
+}
+
+/** What one entry showed. */
+export class Check {
+  problems: Problem[] = [];
+  level: Level = "none";
+  roll?: Roll;
+  /** The witness's answer that went into the dice. */
+  witness?: string;
+  /** Earlier rolls that this entry opened to this copy. */
+  revealed: Roll[] = [];
+  /** The entry owns up to lost entries, and its lanes jump. */
+  broken = false;
+
+  constructor(public seq: number) {}
+
+  fault(kind: Kind, seq = this.seq): void {
+    this.problems.push(problem(seq, kind));
+  }
+}
+
+/** What is remembered of an entry, for later ones that speak of it. */
+export interface Trace {
+  seq: number;
+  hash: string;
+  digests: string[];
+  /** The indexes of the sealed parts. */
+  sealed: number[];
+  /** The faces of each roll that it shows. */
+  faces: Dice[];
+  promised: [seat: string, n: number, commitment: string][];
+  use?: Use;
+  /** The command, if the entry declared a roll. */
+  command?: Record<string, unknown>;
+}

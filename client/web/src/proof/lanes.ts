@@ -1,0 +1,138 @@
+// What every seat can check of the dice, even where they are sealed: lanes, witnesses, the seed.
+import type { Lane, State } from "../core/wire";
+import { fingerprint, isHex32 } from "./canon";
+import { secretOf } from "./dice";
+import type { Check, Trace } from "./findings";
+import type { Contents, EventOf } from "./shapes";
+
+/** A roll that waits for its witness, and the entry that declared it. */
+interface Waiting {
+  seq: number;
+  seat: string;
+  witness_seat: string;
+}
+type Missed = EventOf<"witness_missed">;
+
+export class Lanes {
+  private next: Map<string, Lane>;
+  private waiting?: Waiting;
+  private closed: boolean;
+  private whole = true;
+  private joinedLate = false;
+
+  constructor(state: State) {
+    this.next = new Map(Object.entries(state.lanes ?? {}));
+    this.closed = !!state.closed;
+    this.waiting = state.declared ?? undefined;
+  }
+
+  /** Entries were passed over, so take each lane as it next appears. */
+  forget(): void {
+    this.next.clear();
+    this.waiting = undefined;
+    this.whole = false;
+    this.joinedLate = true;
+  }
+
+  /** Move the lanes on, and note in `trace` the secret used and the promises made. */
+  follow(contents: Contents, trace: Trace, check: Check): void {
+    const promise = (seat: string, n: number, commitment: string) => {
+      this.next.set(seat, { n, commitment });
+      trace.promised.push([seat, n, commitment]);
+    };
+    let { waiting } = this;
+    let missed: Missed | undefined;
+    this.waiting = undefined;
+    check.broken = contents.forAll.some((event) => event.type === "log_broken");
+    for (const event of contents.forAll) {
+      switch (event.type) {
+        case "lane_advanced":
+          if (trace.use) check.fault("lane");
+          trace.use = { seat: event.seat, n: event.n, commitment: this.take(event, check) };
+          promise(event.seat, event.n + 1, event.next);
+          break;
+        case "roll_declared":
+          this.declare(event, contents, trace, check);
+          break;
+        case "witness_missed":
+          missed = event;
+          break;
+        case "seat_added":
+          if (this.next.has(event.seat)) check.fault("lane");
+          promise(event.seat, 0, event.commitment);
+          break;
+        case "lane_moved": {
+          const due = this.next.get(event.seat)?.n ?? -1;
+          if (!check.broken || event.n <= due || (this.whole && due < 0)) check.fault("lane");
+          promise(event.seat, event.n, event.commitment);
+          break;
+        }
+        case "table_closed":
+          this.closed = true;
+      }
+    }
+    if (this.joinedLate) waiting = presumed(contents, trace, missed);
+    this.joinedLate = false;
+    this.settle(waiting, missed, trace, check);
+  }
+
+  /** The commitment to secret `n`, which has to be the seat's next. */
+  private take({ seat, n }: { seat: string; n: number }, check: Check): string {
+    if (this.closed) check.fault("seed");
+    const lane = this.next.get(seat);
+    if (lane?.n === n) return lane.commitment;
+    if (lane || this.whole) check.fault("lane");
+    return "";
+  }
+
+  private declare(event: EventOf<"roll_declared">, contents: Contents, trace: Trace, check: Check) {
+    this.take(event, check);
+    trace.command = contents.opened.find((part) => part.command)?.command;
+    const unknown = this.whole && !this.next.has(event.witness_seat);
+    if (unknown || event.witness_seat === event.seat) check.fault("witness");
+    if (this.waiting || !(trace.command || contents.sealed.length)) check.fault("witness");
+    this.waiting = { ...event, seq: check.seq };
+  }
+
+  /** A declared roll is rolled in the very next entry, before anything can change. */
+  private settle(
+    waiting: Waiting | undefined,
+    missed: Missed | undefined,
+    { use }: Trace,
+    check: Check,
+  ) {
+    if (this.waiting && use) check.fault("witness");
+    if (!waiting) {
+      if (missed) check.fault("witness");
+    } else if (use?.seat === waiting.seat) {
+      const { seq, witness_seat } = waiting;
+      Object.assign(use, { declared: seq, witnessSeat: witness_seat, missed: !!missed });
+      if (missed && (missed.declared !== seq || missed.witness_seat !== witness_seat)) {
+        check.fault("witness");
+      }
+    } else if (!check.broken) check.fault("witness");
+  }
+}
+
+/** The declaration that an entry speaks of, where the entry before it was not seen. */
+function presumed(contents: Contents, { seq, use }: Trace, missed?: Missed): Waiting | undefined {
+  const named = contents.opened.some((part) => part.secrets.some((secret) => secret.declared));
+  if (!use || !(named || missed)) return;
+  return { seq: seq - 1, seat: use.seat, witness_seat: missed?.witness_seat ?? "" };
+}
+
+/** The seed is the one promised at the start, and every commitment came from it. */
+export function checkSeed(seed: string, seedHash: string, past: Iterable<Trace>, check: Check) {
+  if (!isHex32(seed) || (seedHash && seedHash !== fingerprint(seed))) {
+    check.fault("seed");
+    return;
+  }
+  const named = new Set<string>();
+  for (const trace of past) {
+    for (const [seat, n, commitment] of trace.promised) {
+      if (named.has(seat) || fingerprint(secretOf(seed, seat, n)) === commitment) continue;
+      named.add(seat);
+      check.fault("seed", trace.seq);
+    }
+  }
+}
