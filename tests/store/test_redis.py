@@ -1,0 +1,193 @@
+"""What only Redis can do wrong."""
+
+import asyncio
+import signal
+
+import pytest
+
+from rollbook_server.store import StoreError
+from rollbook_server.store.redis import link, listener
+from rollbook_server.store.redis.layout import names
+from tests.store.records import KEYS, fill, listen, record, until
+from tests.support.redis import Certificate, Cluster, RedisServer, Sentinels, wait_until
+
+
+async def refusal(opening):
+    with pytest.raises(StoreError) as raised:
+        await opening
+    assert "\n" not in str(raised.value)
+    assert "hunter" not in str(raised.value)
+    return str(raised.value)
+
+
+@pytest.mark.parametrize("form", ["redis://{}", "redis+sentinel://{}/x", "redis+cluster://{}"])
+async def test_nothing_listens(opened, form):
+    with RedisServer() as server:
+        address = f"127.0.0.1:{server.port}"
+    said = await refusal(opened(form.format(f":hunter2@{address}")))
+    assert f"Cannot reach Redis at {address}" in said
+
+
+async def test_a_wrong_login_or_certificate(opened, tmp_path):
+    tls = Certificate(tmp_path)
+    with RedisServer(password="hunter2", tls=tls) as server:
+        for login in (":hunter3@", ""):
+            url = f"{server.url.replace(':hunter2@', login)}?{tls.query}"
+            assert "did not accept the login" in await refusal(opened(url))
+        assert "no trusted certificate" in await refusal(opened(server.url))
+
+
+async def test_a_unix_socket(opened):
+    with RedisServer({"unixsocket": "socket"}) as server:
+        store = await opened(f"unix://{server.folder}/socket")
+        await fill(store, "t", 2)
+        assert server.call("XLEN", "rollbook:{t}:log") == 2
+
+
+async def test_the_layout_that_others_may_read(opened, server):
+    store = await opened(server.url)
+    await store.create("t", KEYS, record(1, data=b"{}", command="c", grants={"gm": "token"}))
+    fields = {"entry": "{}", "hash": "a1", "command": "c"}
+    assert server.call("XRANGE", "rollbook:{t}:log", "-", "+") == [("1-0", fields)]
+    server.call("HSET", "rollbook:{t}:secrets", "format", 2)
+    assert "Upgrade Rollbook" in await refusal(store.keys("t"))
+
+
+async def test_each_setting_that_loses_data_is_named(opened, server):
+    store = await opened(server.url)
+    assert await store.warnings() == []
+    server.call("CONFIG", "SET", "appendfsync", "everysec", "maxmemory-policy", "allkeys-lru")
+    first, second = await store.warnings()
+    assert "appendfsync everysec" in first
+    assert "Set it to noeviction" in second
+    server.call("ACL", "SETUSER", "default", "-config")
+    (only,) = await store.warnings()
+    assert "does not show its settings" in only
+
+
+def fail_to_save(server):
+    (server.folder / "dump.rdb").mkdir()
+    server.call("CONFIG", "SET", "save", "3600 1")
+    server.call("BGSAVE")
+    wait_until(lambda: server.call("INFO")["rdb_last_bgsave_status"] == "err", "a failed save")
+
+
+@pytest.mark.parametrize("name", ["redis-server", "valkey-server"])
+@pytest.mark.parametrize(
+    ("fault", "cure", "says"),
+    [
+        (("maxmemory", 1), ("maxmemory", 0), "is full"),
+        (("min-replicas-to-write", 1), ("min-replicas-to-write", 0), "too few replicas"),
+        (None, ("save", ""), "cannot write to its disk"),
+    ],
+)
+async def test_refused_writes_leave_nothing_and_reads_go_on(opened, name, fault, cure, says):
+    with RedisServer(name=name) as server:
+        store = await opened(server.url)
+        await fill(store, "t", 2)
+        keys = set(server.call("KEYS", "*"))
+        server.call("CONFIG", "SET", *fault) if fault else fail_to_save(server)
+        third = record(3, command="c", grants={"ola": "t"})
+        assert says in await refusal(store.append("t", third))
+        assert says in await refusal(store.create("new", KEYS, record(1)))
+        assert says in await refusal(store.replace("t", KEYS, [record(1, "b")], "a2"))
+        late = await opened(server.url)
+        assert await late.append("t", record(2))
+        assert await late.records("t", 0, 9) == [record(1), record(2)]
+        assert set(server.call("KEYS", "*")) == keys
+        server.call("CONFIG", "SET", *cure)
+        assert await store.append("t", third)
+
+
+async def test_a_full_redis_lets_a_table_be_deleted(opened, server):
+    store = await opened(server.url)
+    await fill(store, "t")
+    server.call("CONFIG", "SET", "maxmemory", 1)
+    assert await store.delete("t")
+
+
+async def test_many_tables_share_two_connections_and_a_writer_hears_no_echo(opened, server):
+    store = await opened(server.url)
+    tables = [f"t{number}" for number in range(300)]
+    await asyncio.gather(*(listen(store, table) for table in tables))
+    await asyncio.gather(*(fill(store, table, 2) for table in tables))
+    assert server.call("INFO")["connected_clients"] == 2 + 1
+    assert "cmdstat_publish" not in server.call("INFO", "commandstats")
+    for table in tables:
+        await store.unfollow(table)
+    await until(lambda: not server.call("PUBSUB", "CHANNELS"))
+
+
+async def test_after_a_crash_nothing_is_lost_and_followers_are_told_to_look(opened, server):
+    store, other = await opened(server.url), await opened(server.url)
+    await fill(store, "t", 3)
+    ear = await listen(other, "t")
+    server.kill()
+    assert "Cannot reach" in await refusal(store.append("t", record(4)))
+    late = await listen(store, "t")
+    server.start()
+    await until(lambda: ear.seqs == late.seqs == [0])
+    assert await other.head("t") == (3, "a3")
+    assert await store.append("t", record(4))
+    await until(lambda: ear.seqs == [0, 4])
+
+
+async def test_a_frozen_redis_times_out_and_the_retry_is_safe(opened, server, monkeypatch):
+    store = await opened(server.url)
+    await fill(store, "t")
+    ear = await listen(store, "t")
+    with monkeypatch.context() as hurried:
+        for module, name in [(link, "REPLY_TIMEOUT_S"), (listener, "REPLY_TIMEOUT_S")]:
+            hurried.setattr(module, name, 0.1)
+        hurried.setattr(listener, "QUIET_S", 0)
+        (old,) = store._following._listeners.values()
+        server.process.send_signal(signal.SIGSTOP)
+        assert "does not answer" in await refusal(store.append("t", record(2)))
+        await until(old.task.done)
+    server.process.send_signal(signal.SIGCONT)
+    assert await store.append("t", record(2))
+    assert await store.head("t") == (2, "a2")
+    await until(lambda: 0 in ear.seqs)
+
+
+async def test_sentinel_leads_to_the_new_primary(opened):
+    with Sentinels() as group, RedisServer() as dead:
+        dead.kill()
+        url = group.url.replace("://", f"://127.0.0.1:{dead.port},")
+        store, other = await opened(url), await opened(url)
+        await fill(store, "t", 2)
+        ear = await listen(other, "t")
+        assert "knows no service" in await refusal(opened(url + "x"))
+        assert "redis+sentinel://" in await refusal(opened(group.sentinel.url))
+        assert "is a replica" in await refusal(opened(group.replica.url))
+        assert "failover loses" in (await store.warnings())[0]
+        wait_until(lambda: group.replica.call("XLEN", names("t").log) == 2, "replication")
+        group.fail_over()
+        await until(lambda: 0 in ear.seqs)
+        group.replica.kill()
+        assert await store.append("t", record(3))
+        await until(lambda: 3 in ear.seqs)
+        assert group.primary.call("XLEN", names("t").log) == 3
+
+
+async def test_a_table_plays_on_while_its_slot_moves(opened):
+    with Cluster() as cluster:
+        store, other = await opened(cluster.url), await opened(cluster.url)
+        assert "redis+cluster://" in await refusal(opened(cluster.shards[0].url))
+        await fill(store, "t", 2)
+        ear = await listen(other, "t")
+        (source,) = [shard for shard in cluster.shards if shard.call("DBSIZE")]
+        target = next(shard for shard in cluster.shards if shard is not source)
+        slot, keys = names("t").slot, source.call("KEYS", "*")
+        target.call("CLUSTER", "SETSLOT", slot, "IMPORTING", source.call("CLUSTER", "MYID"))
+        source.call("CLUSTER", "SETSLOT", slot, "MIGRATING", target.call("CLUSTER", "MYID"))
+        source.call("MIGRATE", "127.0.0.1", target.port, "", 0, 30_000, "KEYS", *keys)
+        appending = asyncio.create_task(store.append("t", record(3)))
+        await asyncio.sleep(0.05)
+        for shard in (target, source):
+            shard.call("CLUSTER", "SETSLOT", slot, "NODE", target.call("CLUSTER", "MYID"))
+        assert await appending
+        await until(lambda: 0 in ear.seqs)
+        assert await store.append("t", record(4))
+        await until(lambda: 4 in ear.seqs)
+        assert target.call("XLEN", names("t").log) == 4
