@@ -1,8 +1,20 @@
 """Check a log's chain, receipts and dice, with no rules and no trust in its server."""
 
 from rollbook_protocol.proof.checker import Checker, check_alone
+from rollbook_protocol.proof.exports import Proof, check_log
 from rollbook_protocol.proof.findings import Checked, Problem, Roll
 from rollbook_protocol.proof.reading import read_log
 from rollbook_protocol.proof.values import Json, parse
 
-__all__ = ["Checked", "Checker", "Json", "Problem", "Roll", "check_alone", "parse", "read_log"]
+__all__ = [
+    "Checked",
+    "Checker",
+    "Json",
+    "Problem",
+    "Proof",
+    "Roll",
+    "check_alone",
+    "check_log",
+    "parse",
+    "read_log",
+]

@@ -79,10 +79,10 @@ class Checker:
         head = receipt.receipt
         if head.table != self.table or not receipt.is_signed_by(self.key):
             return [Problem(head.seq, "signature", "The receipt was not signed by this table.")]
+        self._signed = max(self._signed, head.seq)
         if head.seq > self.seq:
             message = f"The log ends at entry {self.seq}, but the table signed for {head.seq}."
             return [Problem(self.seq + 1, "cut", message)]
-        self._signed = max(self._signed, head.seq)
         if self.hash_at(head.seq) not in ("", head.hash):
             message = "The table signed for another log: this entry or one before was rewritten."
             return [Problem(head.seq, "receipt", message)]
