@@ -1,5 +1,6 @@
 """Every event of the log, but for the changes to the board."""
 
+import re
 from typing import Any, Literal
 
 from rollbook_protocol.board import Value
@@ -154,6 +155,12 @@ class Noted(Value, frozen=True, tag="noted"):
     # How it reads: "heading" opens a fight or a round, "override" is the GM's hand.
     tone: Literal["", "heading", "harm", "heal", "warning", "override"] = ""
 
+    @property
+    def sentence(self) -> str:
+        """The text with its gaps filled."""
+        values = {"who": self.who, "target": self.target, **self.values}
+        return re.sub(r"\{(\w+)\}", lambda gap: str(values.get(gap[1], gap[0])), self.text)
+
 
 Told = Rolled | Noted
 
@@ -176,6 +183,7 @@ class MoveRedone(Value, frozen=True, tag="move_redone"):
     """For the GM: how entry `seq` stands after a correction, so that it can be corrected again."""
 
     seq: int
+    text: str
     amendment: str = ""
     rolls: tuple[KeptRoll, ...] = ()
     told: tuple[Told, ...] = ()

@@ -63,6 +63,9 @@ class State(Value, frozen=True):
     declared: Declared | None = None
     fights: tuple[PastFight, ...] = ()
     closed: bool = False
+    # When the log was last found broken, and the hashes of the entries known to be lost.
+    broken_at: int = 0
+    lost: tuple[str, ...] = ()
 
 
 def fold(state: State, entry: Entry) -> State:
@@ -101,6 +104,9 @@ def _record(state: State, event: e.Event, entry: Entry) -> State:
                 raise Refusal("upgrade", f"This log has format {event.format}. Upgrade Rollbook.")
             state = replace(state, table=event.table, name=event.name, rules=event.rules)
             return replace(state, key=event.key, seed_hash=event.seed_hash)
+        case e.LogBroken():
+            lost = (*state.lost, event.hash) if event.hash else state.lost
+            return replace(state, broken_at=entry.at, lost=lost)
         case e.TableClosed():
             return replace(state, closed=True)
         case e.SeatAdded():

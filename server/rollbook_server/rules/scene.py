@@ -4,7 +4,7 @@ The table turns the difference into events for each audience, so rules never thi
 sees what, or about undo. A Refusal throws the scene away.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
@@ -51,6 +51,11 @@ class Scene:
         self.seq = seq
         self.cup = cup
         self.told: list[Told] = []
+        # Notes for everyone, even where the line is a secret.
+        self.announced: list[Noted] = []
+        # The name and the text of a file that came with the line.
+        self.file = ("", "")
+        self.seats: Mapping[str, Seat] = {}
         # Who may read the line, its dice and what is told.
         self.audience: Audience = "all"
 

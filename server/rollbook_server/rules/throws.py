@@ -11,6 +11,11 @@ Draw = Callable[[int], int]
 _FACES = re.compile(r"[0-9]{1,5}(,[0-9]{1,5})*")
 
 
+def rehearsal(sides: int) -> int:
+    """Stands in for the dice where a line is only tried out."""
+    return (sides + 1) // 2
+
+
 class Throw:
     """The dice of one roll."""
 

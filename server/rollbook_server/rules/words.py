@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from rollbook_protocol import limits
 from rollbook_protocol.refusal import Refusal, did_you_mean
-from rollbook_protocol.text import plain
+from rollbook_protocol.text import plain, quoted
 
 T = TypeVar("T")
 
@@ -58,6 +58,7 @@ def pick(typed: str, among: Iterable[T], name: Callable[[T], str], what: str) ->
     wanted = plain(typed)
     named = [(plain(name(item)), item) for item in among]
     found = [item for key, item in named if key == wanted]
+    found = found or [item for key, item in named if key.replace(" ", "") == wanted]
     found = found or [item for key, item in named if wanted and key.startswith(wanted)]
     if len(found) == 1:
         return found[0]
@@ -84,13 +85,26 @@ class Words:
         self._end = len(text) - len(self._comment)
         self._added = _split(amendment)[0] if amendment else []
 
-    def __bool__(self) -> bool:
-        return bool(self._words)
+    def __len__(self) -> int:
+        return len(self._words)
 
     @property
     def comment(self) -> str:
         """What follows a #."""
         return self._comment[1:].strip()
+
+    def join_names(self, names: Iterable[str]) -> None:
+        """Read Gendo 2 as "Gendo 2", unless Gendo is somebody's whole name too."""
+        known = {plain(name) for name in names}
+        for name in sorted(known, key=lambda name: (-len(name), name)):
+            keys = name.split()
+            if keys[0] in known:
+                continue
+            for at in reversed(range(len(self._words))):
+                run = self._words[at : at + len(keys)]
+                if [word.key for word in run] == keys:
+                    joined = " ".join(word.text for word in run)
+                    self._words[at : at + len(keys)] = [_Word(joined, "", run[0].start)]
 
     def refuse(self, problem: str) -> Refusal:
         return Refusal("usage", problem + self._usage)
@@ -159,6 +173,10 @@ class Words:
         start = self._words[0].start if self._words else self._end
         self._words = []
         return (self._text[start : self._end] + self._comment).strip()
+
+    def retyped(self) -> str:
+        """The words that are left, as a line that reads the same."""
+        return " ".join(word.text if word.key else quoted(word.text) for word in self._words)
 
     def done(self) -> None:
         """Refuse whatever is left. Call it before the first die is drawn."""

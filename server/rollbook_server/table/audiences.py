@@ -1,0 +1,72 @@
+"""Sorts what happened into parts, one for each audience."""
+
+from msgspec.structs import replace
+
+from rollbook_protocol.board import Board
+from rollbook_protocol.entries import Audience, Part
+from rollbook_protocol.events import Event, Noted, Told
+from rollbook_protocol.state import GM
+from rollbook_server.rules import Scene
+from rollbook_server.table.difference import apply_all, difference
+from rollbook_server.table.view import UNSEEN, project
+
+GM_ONLY: Audience = (GM,)
+
+
+def told_parts(before: Board, scene: Scene) -> list[Part]:
+    """What the scene tells. The first part is the line's own, and has all its dice."""
+    everyone = {**before.combatants, **scene.board.combatants}.values()
+    hidden = [c for c in everyone if c.hidden]
+    if not hidden and not scene.announced:
+        return [Part(scene.audience, events=tuple(scene.told))]
+    for_gm: list[Event] = []
+
+    def addressed(to: Audience, told: list[Told]) -> Part:
+        unseen = {c.name for c in hidden if to != GM_ONLY and to != tuple(sorted((GM, c.owner)))}
+        events: list[Event] = []
+        for event in told:
+            if isinstance(event, Noted) and event.who in unseen:
+                for_gm.append(event)
+            else:
+                who, target = (UNSEEN if n in unseen else n for n in (event.who, event.target))
+                events.append(replace(event, who=who, target=target))
+        return Part(to, events=tuple(events))
+
+    own, public = addressed(scene.audience, scene.told), addressed("all", [*scene.announced])
+    return [own, public, Part(GM_ONLY, events=tuple(for_gm))]
+
+
+def board_parts(before: Board, after: Board) -> list[Part]:
+    """The changes for all, then what each owner needs on top of them, then what the GM needs.
+
+    So every seat that folds its own copy arrives at `project(after, seat)`.
+    """
+    if before is after:
+        return []
+    public = difference(project(before, ""), project(after, ""))
+    parts = [Part("all", events=public)]
+    gm_view = apply_all(before, public)
+    owners = {c.owner for board in (before, after) for c in board.combatants.values() if c.owner}
+    for owner in sorted(owners):
+        own = difference(apply_all(project(before, owner), public), project(after, owner))
+        parts.append(Part(tuple(sorted((GM, owner))), events=own))
+        gm_view = apply_all(gm_view, own)
+    parts.append(Part(GM_ONLY, events=difference(gm_view, after)))
+    return parts
+
+
+def joined(parts: list[Part]) -> list[Part]:
+    """Drop the empty parts, and join neighbours that have one audience.
+
+    A secret first part stays apart: the GM may reveal it one day, and must reveal no more.
+    """
+    result = parts[:1]
+    for part in parts[1:]:
+        last = result[-1]
+        if not part.events:
+            continue
+        if part.to == last.to and (part.to == "all" or len(result) > 1):
+            result[-1] = replace(last, events=(*(last.events or ()), *part.events))
+        else:
+            result.append(part)
+    return result

@@ -1,0 +1,180 @@
+"""The one holder of a table's seed. It turns decisions into entries of the log."""
+
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from hashlib import sha256
+
+import msgspec
+from msgspec.structs import replace
+
+from rollbook_protocol import dice, limits
+from rollbook_protocol import events as e
+from rollbook_protocol.board import Board
+from rollbook_protocol.entries import Entry, Part, seal
+from rollbook_protocol.messages import Line, NewTable
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.state import GM, Seat, State
+from rollbook_protocol.text import clean_name, plain
+from rollbook_server.rules import rule_set
+from rollbook_server.rules.throws import rehearsal
+from rollbook_server.table.audiences import joined
+from rollbook_server.table.book import Book
+from rollbook_server.table.decide import decide
+from rollbook_server.table.difference import difference
+from rollbook_server.table.moves import split_verb
+from rollbook_server.table.reveals import revealed
+from rollbook_server.table.switches import opening_house
+from rollbook_server.table.talk import for_all
+
+
+def _random_salt() -> str:
+    return secrets.token_hex(16)
+
+
+class Dealer:
+    """Each method gives the entry that follows the book, and changes nothing. `at` is Unix ms."""
+
+    def __init__(self, seed: bytes, salt: Callable[[], str] = _random_salt) -> None:
+        self._seed = seed
+        self._salt = salt
+
+    def open(self, table: str, key: str, wish: NewTable, at: int) -> Entry:
+        rules = rule_set(wish.rules)
+        name = clean_name(wish.name, "A table's name")
+        house = opening_house(rules, wish.preset, wish.house)
+        parts = for_all(
+            e.TableOpened(table, e.FORMAT, sha256(self._seed).hexdigest(), key, name, rules.name),
+            e.SeatAdded(GM, dice.commitment(self._seed, GM, 0), clean_name(wish.gm_name), "gm"),
+            *difference(Board(), Board(house=house)),
+        )
+        return self._seal(State(), at, parts)
+
+    def seat(self, book: Book, name: str, at: int) -> tuple[str, Entry]:
+        """The new seat's id, and its entry."""
+        state, name = book.state, clean_name(name)
+        _check_open(state)
+        seated = [seat for seat in state.seats.values() if not seat.removed]
+        if plain(name) in {"gm", *(plain(seat.name) for seat in seated)}:
+            message = f"{name} has a seat already. Pick another name, or ask the GM for your link."
+            raise Refusal("name_taken", message)
+        if len(seated) >= limits.SEATS:
+            raise Refusal("limit", f"A table has at most {limits.SEATS} seats.")
+        # A lost entry may have had the next id, and shown the first secrets of its lane.
+        id = f"s{len(state.seats) + 1}" + (f"-{state.broken_at}" if state.broken_at else "")
+        added = e.SeatAdded(id, dice.commitment(self._seed, id, 0), name)
+        return id, self._seal(state, at, for_all(added))
+
+    def replace_link(self, book: Book, holder: str, at: int) -> Entry:
+        _check_open(book.state)
+        return self._seal(book.state, at, for_all(e.LinkReplaced(holder)))
+
+    def mark_broken(self, book: Book, broken: e.LogBroken, at: int) -> Entry:
+        # No lane counts as fast as the clock, so this is past any secret of any lost branch.
+        moves = [
+            e.LaneMoved(seat, n, dice.commitment(self._seed, seat, n))
+            for seat, lane in book.state.lanes.items()
+            for n in [max(at, lane.n + 1_000_000)]
+        ]
+        return self._seal(book.state, at, for_all(broken, *moves))
+
+    def play(
+        self,
+        book: Book,
+        seat: Seat,
+        command: dict[str, str],
+        at: int,
+        witnesses: Sequence[str] = (),
+        recalled: Mapping[int, bytes] | None = None,
+    ) -> Entry:
+        """`witnesses` are the connected players. `recalled` is what `to_recall` asked for."""
+        state, line = book.state, msgspec.convert(command, Line)
+        rule = state.board.house.get("witness")
+        if rule == "all" or (rule == "gm" and seat.role == "gm"):
+            witnesses = [witness for witness in witnesses if witness != seat.id]
+        else:
+            witnesses = ()
+        seeded: list[dice.SeededDice] = []
+
+        def draw(sides: int) -> int:
+            if not seeded:
+                _check_commitment(state, seat, line)
+                seeded.append(dice.SeededDice(self._secret(state, seat.id), command))
+            # A roll that is to be witnessed is only tried out here.
+            return rehearsal(sides) if witnesses else seeded[0].draw(sides)
+
+        parts = decide(book, seat, line, draw)
+        if seeded and witnesses:
+            n = state.lanes[seat.id].n
+            chosen = _witness_of(state.board, parts, witnesses, n)
+            parts = joined(
+                [Part(parts[0].to, events=()), *for_all(e.RollDeclared(seat.id, n, chosen))]
+            )
+        elif seeded:
+            parts = self._with_secret(state, seat.id, parts)
+        elif (verb := split_verb(line.text)[0]) == "close":
+            parts = for_all(e.TableClosed(self._seed.hex()))
+        elif verb == "reveal":
+            parts = joined(parts + for_all(*revealed(state, line.text, recalled or {})))
+        parts[0] = replace(parts[0], command=command, seat=seat.id, rules=_version(state))
+        return self._seal(state, at, parts)
+
+    def resolve(self, book: Book, witness: bytes | None, at: int) -> Entry:
+        """Roll what was declared, with the witness's answer or, where it was missed, without."""
+        state, declared, waiting = book.state, book.state.declared, book.waiting
+        assert declared and waiting
+        answer = witness or dice.NO_WITNESS
+        seeded = dice.SeededDice(self._secret(state, declared.seat), waiting.command, answer)
+        line = msgspec.convert(waiting.command, Line)
+        try:
+            parts = decide(book, state.seats[declared.seat], line, seeded.draw)
+        except Refusal as refusal:
+            # Only a change of rules since the declaration can bring this about.
+            why = e.Noted(
+                "The roll is void: {why}", values={"why": refusal.message}, tone="warning"
+            )
+            parts = [Part(waiting.to, events=(why,))]
+        parts[0] = replace(parts[0], seat=declared.seat, rules=_version(state))
+        if witness is None:
+            parts += for_all(e.WitnessMissed(declared.seq, declared.witness_seat))
+        return self._seal(state, at, self._with_secret(state, declared.seat, parts, answer))
+
+    def _secret(self, state: State, seat: str) -> bytes:
+        return dice.secret(self._seed, seat, state.lanes[seat].n)
+
+    def _with_secret(
+        self, state: State, seat: str, parts: list[Part], witness: bytes | None = None
+    ) -> list[Part]:
+        n = state.lanes[seat].n
+        opened = e.SecretOpened(seat, n, self._secret(state, seat).hex())
+        if witness and state.declared:
+            opened = replace(opened, witness=witness.hex(), declared=state.declared.seq)
+        advanced = e.LaneAdvanced(seat, n, dice.commitment(self._seed, seat, n + 1))
+        first = replace(parts[0], events=(opened, *(parts[0].events or ())))
+        return joined([first, Part("all", events=(advanced,)), *parts[1:]])
+
+    def _seal(self, state: State, at: int, parts: list[Part]) -> Entry:
+        salted = tuple([replace(part, salt=self._salt()) for part in parts])
+        return seal(state.seq + 1, at, state.hash, salted)
+
+
+def _version(state: State) -> str:
+    return f"{state.rules}/{rule_set(state.rules).version}"
+
+
+def _check_open(state: State) -> None:
+    if state.closed:
+        raise Refusal("table_closed", "This table is closed.")
+
+
+def _check_commitment(state: State, seat: Seat, line: Line) -> None:
+    if not line.nonce:
+        raise Refusal("no_nonce", "A command that rolls needs a nonce and its lane's commitment.")
+    if line.commitment != state.lanes[seat.id].commitment:
+        raise Refusal("stale_commitment", "Your seat has rolled since. Send the line again.")
+
+
+def _witness_of(board: Board, parts: list[Part], witnesses: Sequence[str], n: int) -> str:
+    """The target's player, or else the connected players in turn."""
+    targets = {event.target for event in parts[0].events or () if isinstance(event, e.Rolled)}
+    aimed_at = [c.owner for c in board.combatants.values() if c.name in targets]
+    return next((owner for owner in aimed_at if owner in witnesses), witnesses[n % len(witnesses)])

@@ -1,0 +1,49 @@
+"""The events that lead from one board to another."""
+
+from collections.abc import Iterable, Iterator
+from functools import reduce
+
+from rollbook_protocol import changes as c
+from rollbook_protocol.board import Board, Combatant, Encounter
+
+
+def apply_all(board: Board, changes: Iterable[c.Change]) -> Board:
+    return reduce(c.apply, changes, board)
+
+
+def difference(old: Board, new: Board) -> tuple[c.Change, ...]:
+    return () if old is new else tuple(_changes(old, new))
+
+
+def _changes(old: Board, new: Board) -> Iterator[c.Change]:
+    for name in sorted(old.house.keys() | new.house.keys()):
+        if old.house.get(name) != new.house.get(name):
+            yield c.HouseRuleSet(name, new.house.get(name, ""))
+    for id, was in old.combatants.items():
+        if id not in new.combatants:
+            yield c.CombatantRemoved(id, was.name)
+    for id, now in new.combatants.items():
+        if id not in old.combatants:
+            yield c.CombatantAdded(now)
+        elif old.combatants[id] != now:
+            yield from _combatant_changes(old.combatants[id], now)
+    if old.fight != new.fight:
+        yield c.FightSet(new.fight)
+    if old.prompts != new.prompts:
+        yield c.PromptsSet(new.prompts)
+    kept = {encounter.name for encounter in new.encounters}
+    yield from (c.EncounterSet(Encounter(e.name, ())) for e in old.encounters if e.name not in kept)
+    yield from (c.EncounterSet(e) for e in new.encounters if e not in old.encounters)
+    if old.memo != new.memo:
+        yield c.MemoSet(new.memo)
+
+
+def _combatant_changes(was: Combatant, now: Combatant) -> Iterator[c.Change]:
+    fields = {f: getattr(now, f) for f in c.CHANGEABLE if getattr(was, f) != getattr(now, f)}
+    if "tracks" in fields and [t.name for t in was.tracks] == [t.name for t in now.tracks]:
+        del fields["tracks"]
+        for before, after in zip(was.tracks, now.tracks, strict=True):
+            if before != after:
+                yield c.TrackSet(now.id, now.name, after, before.left)
+    if fields:
+        yield c.CombatantChanged(now.id, now.name, **fields)
