@@ -1,0 +1,45 @@
+"""Servers' addresses as people type them, and what to say when one does not answer."""
+
+import ipaddress
+import os
+import re
+import socket
+import ssl
+from urllib.parse import urlsplit
+
+from rollbook_protocol.refusal import Refusal
+
+_ADDRESS = re.compile(r"(?:(https?)://)?([^\s/#?@]+)(?:/\S*)?", re.IGNORECASE)
+
+
+def server_address(typed: str) -> str:
+    """The scheme and host of `typed`, which may lack the one and have a path after the other."""
+    found = _ADDRESS.fullmatch(typed.strip())
+    if found is None or found[2].endswith(":"):
+        message = f'"{typed}" is not a server\'s address. One looks like http://HOST:PORT.'
+        raise Refusal("bad_address", message)
+    return f"{(found[1] or 'http').lower()}://{found[2]}"
+
+
+def is_local(server: str) -> bool:
+    """Whether it is on this machine or its network, where a proxy could not reach it."""
+    try:
+        host = urlsplit(server).hostname or ""
+        return host == "localhost" or ipaddress.ip_address(host).is_private
+    except ValueError:
+        return False
+
+
+def unreachable(server: str, error: BaseException) -> Refusal:
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    if isinstance(error, socket.gaierror):
+        why = "no such host"
+    elif isinstance(error, OSError) and error.errno and not isinstance(error, ssl.SSLError):
+        why = os.strerror(error.errno).lower()
+    elif isinstance(error, Exception) and str(error):
+        why = str(error)
+    else:
+        why = "no answer"
+    message = f"Cannot reach {server} ({why}). Check the address, and that the server is running."
+    return Refusal("unreachable", message)

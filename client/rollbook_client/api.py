@@ -1,0 +1,149 @@
+"""The server's HTTP routes."""
+
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+
+from rollbook_client.addresses import is_local, server_address, unreachable
+from rollbook_protocol.actions import Game
+from rollbook_protocol.links import Link
+from rollbook_protocol.messages import NewLink, NewSeat, NewTable, SeatLink, TableInfo, TableLinks
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.state import State
+
+if TYPE_CHECKING:
+    import httpx
+
+T = TypeVar("T")
+
+TIMEOUT_S = 30.0
+
+
+class _Error(msgspec.Struct):
+    code: str
+    message: str
+
+
+class _Failure(msgspec.Struct):
+    error: _Error
+
+
+class _Routes:
+    def __init__(self, server: str, path: str = "", token: str = "") -> None:
+        self._server = server
+        self._base = f"{server}/api{path}"
+        self._headers = {"Authorization": f"Bearer {token}"} if token else {}
+
+    @asynccontextmanager
+    async def _open(self, method: str, path: str, body: object) -> AsyncIterator["httpx.Response"]:
+        # It takes longer to import than all the rest, and a seat on a socket seldom needs it.
+        import httpx
+
+        try:
+            content = None if body is None else msgspec.json.encode(body)
+        except UnicodeEncodeError:
+            raise Refusal("bad_text", "This is not valid text. Type it again as UTF-8.") from None
+        headers = {"Content-Type": "application/json", **self._headers}
+        # Loading certificates takes longer than a request on a LAN, and plain HTTP needs none.
+        verify = self._server.startswith("https")
+        try:
+            async with (
+                httpx.AsyncClient(
+                    verify=verify, timeout=TIMEOUT_S, trust_env=not is_local(self._server)
+                ) as http,
+                http.stream(method, self._base + path, content=content, headers=headers) as reply,
+            ):
+                if not reply.is_success:
+                    error = self._read(await reply.aread(), _Failure, reply.status_code).error
+                    raise Refusal(error.code, error.message)
+                yield reply
+        except (httpx.HTTPError, httpx.InvalidURL, OverflowError, UnicodeError) as error:
+            raise unreachable(self._server, error) from None
+
+    async def _call(self, method: str, path: str, kind: type[T], body: object = None) -> T:
+        async with self._open(method, path, body) as reply:
+            return self._read(await reply.aread(), kind, reply.status_code)
+
+    def _read(self, content: bytes, kind: type[T], status: int) -> T:
+        try:
+            return msgspec.json.decode(content, type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            message = f"{self._server} did not answer as a Rollbook server does (HTTP {status})."
+            raise Refusal("bad_reply", f"{message} Check the address.") from None
+
+
+class Server(_Routes):
+    """What needs no link. `address` is such as http://127.0.0.1:8000."""
+
+    def __init__(self, address: str) -> None:
+        super().__init__(server_address(address))
+
+    async def games(self) -> list[Game]:
+        return await self._call("GET", "/rules", list[Game])
+
+    async def open_table(
+        self,
+        name: str,
+        rules: str,
+        *,
+        preset: str = "",
+        house: dict[str, str] | None = None,
+        gm_name: str = "GM",
+        key: str = "",
+    ) -> TableLinks:
+        wanted = NewTable(name, rules, preset, house or {}, gm_name, key)
+        return await self._call("POST", "/tables", TableLinks, wanted)
+
+    async def demo(self) -> SeatLink:
+        """A seat as Spit, against a Gendo that the server plays."""
+        return await self._call("POST", "/demo", SeatLink)
+
+
+class Table(_Routes):
+    """What one link may ask of its table."""
+
+    def __init__(self, link: Link | str) -> None:
+        self.link = Link.parse(link) if isinstance(link, str) else link
+        super().__init__(self.link.server, f"/tables/{self.link.table}", self.link.token)
+
+    async def info(self) -> TableInfo:
+        return await self._call("GET", "", TableInfo)
+
+    async def join(self, name: str) -> SeatLink:
+        """Take a seat, with the invite link."""
+        wanted = NewSeat(name, secrets.token_hex(16))
+        try:
+            return await self._call("POST", "/seats", SeatLink, wanted)
+        except Refusal as refusal:
+            if refusal.code not in ("unreachable", "store_unavailable"):
+                raise
+        # The seat may have been made and its link lost. The same nonce gives the same seat.
+        return await self._call("POST", "/seats", SeatLink, wanted)
+
+    async def links(self) -> TableLinks:
+        return await self._call("GET", "/links", TableLinks)
+
+    async def reissue(self, holder: str) -> SeatLink:
+        """A new link for a player's seat, "invite" or "watch". The old one stops working."""
+        return await self._call("POST", "/links", SeatLink, NewLink(holder))
+
+    async def entries(self, after: int = 0, limit: int = 1_000) -> list[dict[str, Any]]:
+        """Up to 1,000 entries as plain JSON, which is what their hashes cover."""
+        path = f"/entries?after={after}&limit={limit}"
+        return await self._call("GET", path, list[dict[str, Any]])
+
+    async def state(self, at: int | None = None) -> State:
+        return await self._call("GET", "/state" if at is None else f"/state?at={at}", State)
+
+    async def export(self) -> AsyncIterator[bytes]:
+        """This seat's copy of the log, in pieces."""
+        async with self._open("GET", "/log", None) as reply:
+            async for piece in reply.aiter_bytes():
+                yield piece
+
+    async def delete(self) -> None:
+        async with self._open("DELETE", "", None):
+            pass

@@ -1,0 +1,287 @@
+"""A seat at a table: the session, on a socket that comes back by itself."""
+
+import asyncio
+import random
+import time
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import suppress
+from typing import Self
+
+from msgspec.structs import replace
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from rollbook_client.addresses import is_local, unreachable
+from rollbook_client.api import Table
+from rollbook_client.choosing import line_for
+from rollbook_client.keeping import ReceiptFolder
+from rollbook_client.ledger import Bridge, Gap
+from rollbook_client.session import Session
+from rollbook_client.sheets import with_sheet
+from rollbook_client.updates import Alarm, Answered, Connected, Notice, Result, Update
+from rollbook_protocol.actions import Action
+from rollbook_protocol.links import Link
+from rollbook_protocol.messages import CLOSE_FOR_GOOD
+from rollbook_protocol.receipts import Receipt
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.state import Seat, State
+
+FIRST_RETRY_S = 0.1
+SLOWEST_RETRY_S = 5.0
+WELCOME_S = 30.0
+_LARGEST_FRAME = 128 * 2**20
+
+Listener = Callable[[Update], None]
+
+
+class Client:
+    """Use it as `async with Client(link) as seat:`, which raises Refusal if it cannot sit down.
+
+    Once seated it reconnects for `patience` seconds at a time, or for ever where that is None.
+    """
+
+    def __init__(
+        self,
+        link: Link | str,
+        *,
+        listener: Listener | None = None,
+        receipts: ReceiptFolder | None = None,
+        patience: float | None = None,
+        shared: bool = False,
+    ) -> None:
+        self.table = Table(link)
+        self.link = self.table.link
+        self.alarms: list[Alarm] = []
+        # Why it has stopped, once it has.
+        self.ended: Refusal | None = None
+        self._receipts, self._patience = receipts, patience
+        self._kept = receipts.newest(self.link.table) if receipts else None
+        self._session = Session(self.link.table, self.link.token, receipt=self._kept, shared=shared)
+        self._listeners = [listener] if listener else []
+        self._answers: dict[int, asyncio.Future[Result]] = {}
+        self._to_send = asyncio.Event()
+        self._changed = asyncio.Event()
+        self._bridging: asyncio.Task[None] | None = None
+        self._welcomes = 0
+
+    async def __aenter__(self) -> Self:
+        self._running = asyncio.create_task(self._run())
+        try:
+            await self.until(lambda: self._welcomes > 0 and self._bridging is None)
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._running.cancel()
+        await asyncio.wait([self._running])
+        self._end(Refusal("left", "This client has left the table."))
+        if not self._running.cancelled():
+            self._running.result()
+
+    @property
+    def state(self) -> State:
+        return self._session.state
+
+    @property
+    def seat(self) -> Seat:
+        return self._session.seat
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return self._session.actions
+
+    @property
+    def online(self) -> tuple[str, ...]:
+        return self._session.online
+
+    @property
+    def connected(self) -> bool:
+        return self._session.connected
+
+    @property
+    def unanswered(self) -> int:
+        return self._session.unanswered
+
+    @property
+    def receipt(self) -> Receipt | None:
+        return self._session.ledger.receipt
+
+    async def send(self, text: str, *, turn: str = "", file: str = "", content: str = "") -> Result:
+        """Send a line and wait until its result is stored. Raises Refusal. It opens no file."""
+        if self.ended:
+            raise self.ended
+        ticket = self._session.submit(text, turn=turn, file=file, content=content)
+        self._answers[ticket] = asyncio.get_running_loop().create_future()
+        self._to_send.set()
+        return await self._answers[ticket]
+
+    async def send_typed(self, text: str) -> Result:
+        """As `send`, but /add and /sheet read the file that they name. For trusted lines only."""
+        text, file, content = with_sheet(text)
+        return await self.send(text, file=file, content=content)
+
+    async def take(self, action: Action, *picks: int) -> Result:
+        """Take one of `actions`. `picks` index each choice's options; the rest keep defaults."""
+        return await self.send(line_for(action, picks), turn=action.turn)
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait until `condition()` holds. Raises Refusal if the client stops first."""
+        while not condition():
+            if self.ended:
+                raise self.ended
+            await self._changed.wait()
+
+    def updates(self) -> AsyncIterator[Update]:
+        """Every update from this call on, until the client stops."""
+        waiting: list[Update] = []
+        self._listeners.append(waiting.append)
+
+        async def follow() -> AsyncIterator[Update]:
+            try:
+                while waiting or not self.ended:
+                    await self.until(lambda: waiting or self.ended)
+                    batch, waiting[:] = waiting[:], []
+                    for update in batch:
+                        yield update
+            finally:
+                self._listeners.remove(waiting.append)
+
+        return follow()
+
+    async def _run(self) -> None:
+        try:
+            self._end(await self._keep_connected())
+        except Exception as error:
+            self._end(Refusal("client_failed", f"The client has stopped: {error!r}."))
+            raise
+        finally:
+            if self._bridging:
+                self._bridging.cancel()
+
+    async def _keep_connected(self) -> Refusal:
+        session, failures, since = self._session, 0, time.monotonic()
+        while True:
+            welcomes, began = self._welcomes, time.monotonic()
+            why, for_good = await self._one_socket()
+            self._tell(session.dropped())
+            now = time.monotonic()
+            if for_good or session.ended or not self._welcomes:
+                return session.ended or why
+            if self._welcomes > welcomes:
+                # A server that welcomes and at once hangs up is not hammered.
+                failures, since = 0 if now - began > 1 else failures, now
+            if self._patience is not None and now - since > self._patience:
+                doubt = " The last line may or may not have been stored." * bool(session.unanswered)
+                return Refusal(why.code, why.message + doubt)
+            # Jitter keeps a restarted server from meeting all of its clients at once.
+            longest = min(FIRST_RETRY_S * 2 ** min(failures, 10), SLOWEST_RETRY_S)
+            await asyncio.sleep(random.uniform(longest / 2, longest))
+            failures += 1
+
+    async def _one_socket(self) -> tuple[Refusal, bool]:
+        """Why the socket ended, and whether that is for good."""
+        session, server = self._session, self.link.server
+        hello = session.hello()
+        try:
+            async with connect(
+                f"ws{server.removeprefix('http')}/ws",
+                proxy=None if is_local(server) else True,
+                max_size=_LARGEST_FRAME,
+                ping_interval=10,
+                close_timeout=1,
+            ) as socket:
+                await socket.send(hello)
+                await self._converse(socket)
+        except ConnectionClosed as closed:
+            for_good = closed.rcvd is not None and closed.rcvd.code == CLOSE_FOR_GOOD
+            return session.last_refusal or unreachable(server, closed), for_good
+        except (OSError, WebSocketException, ValueError, ImportError) as error:
+            return unreachable(server, error), False
+        return Refusal("bad_log", "The server's log cannot be followed."), False
+
+    async def _converse(self, socket: ClientConnection) -> None:
+        session = self._session
+        writing = asyncio.create_task(self._write(socket))
+        try:
+            while not session.hang_up:
+                async with asyncio.timeout(None if session.connected else WELCOME_S):
+                    frame = await socket.recv()
+                self._tell(session.receive(frame, time.monotonic()))
+                self._to_send.set()
+        finally:
+            writing.cancel()
+            self._keep_receipt()
+
+    async def _write(self, socket: ClientConnection) -> None:
+        session = self._session
+        with suppress(ConnectionClosed):
+            while True:
+                self._to_send.clear()
+                for frame in session.outgoing(time.monotonic()):
+                    await socket.send(frame)
+                self._keep_receipt()
+                wake_at = session.wake_at
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(wake_at and wake_at - time.monotonic()):
+                        await self._to_send.wait()
+
+    async def _bridge(self, gap: Gap) -> None:
+        bridge = Bridge(gap)
+        try:
+            while not bridge.crossed:
+                self._tell(bridge.cross(await self.table.entries(bridge.after)))
+        except Refusal as refusal:
+            seq = gap.kept.receipt.seq
+            self._tell(
+                [Notice(f"The log was not compared with your receipt for #{seq}. {refusal}")]
+            )
+        finally:
+            self._bridging = None
+            self._tell([])
+
+    def _keep_receipt(self) -> None:
+        # Until the gap is checked, the old receipt is the only evidence of what came before it.
+        if self._receipts and self.receipt and self.receipt != self._kept and not self._bridging:
+            self._kept = self.receipt
+            self._receipts.keep(self.link.table, self._kept)
+
+    def _tell(self, updates: Iterable[Update]) -> None:
+        for update in updates:
+            match update:
+                case Connected():
+                    self._welcomes += 1
+                case Alarm():
+                    update = self._with_evidence(update)
+                    self.alarms.append(update)
+                case Answered():
+                    self._answer(update)
+            for listener in self._listeners:
+                listener(update)
+        ledger = self._session.ledger
+        if ledger.gap and not self._bridging:
+            self._bridging, ledger.gap = asyncio.create_task(self._bridge(ledger.gap)), None
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    def _with_evidence(self, alarm: Alarm) -> Alarm:
+        receipts, receipt = self._receipts, alarm.receipt
+        path = receipts.keep_as_evidence(self.link.table, receipt) if receipts and receipt else None
+        return replace(alarm, message=f"{alarm.message} Your receipt is {path}.") if path else alarm
+
+    def _answer(self, answered: Answered) -> None:
+        waiting = self._answers.pop(answered.ticket, None)
+        if waiting is None or waiting.done():
+            return
+        if isinstance(answered.outcome, Refusal):
+            waiting.set_exception(answered.outcome)
+        else:
+            waiting.set_result(answered.outcome)
+
+    def _end(self, why: Refusal) -> None:
+        self.ended = self.ended or why
+        self._session.dropped()
+        for ticket in list(self._answers):
+            self._answer(Answered(ticket, self.ended))
+        self._changed.set()

@@ -1,0 +1,44 @@
+"""Receipts on disk, so that a log rewritten between two evenings is noticed."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from platformdirs import user_state_path
+
+from rollbook_protocol.receipts import Receipt
+
+
+class ReceiptFolder:
+    """One file for each table. A folder that cannot be used is never an error."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        state = os.environ.get("ROLLBOOK_STATE_DIR") or user_state_path("rollbook", False)
+        self.path = path or Path(state) / "receipts"
+
+    def newest(self, table: str) -> Receipt | None:
+        try:
+            saved = (self.path / f"{table}.json").read_bytes()
+            receipt = msgspec.json.decode(saved, type=Receipt)
+        except (OSError, ValueError):
+            return None
+        return receipt if receipt.receipt.table == table else None
+
+    def keep(self, table: str, receipt: Receipt) -> Path | None:
+        return self._write(f"{table}.json", receipt)
+
+    def keep_as_evidence(self, table: str, receipt: Receipt) -> Path | None:
+        """Put a contradicted receipt where the next one will not replace it."""
+        return self._write(f"{table}-{receipt.receipt.seq}-contradicted.json", receipt)
+
+    def _write(self, name: str, receipt: Receipt) -> Path | None:
+        unfinished = self.path / f".{name}.{os.getpid()}"
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            unfinished.write_bytes(msgspec.json.encode(receipt) + b"\n")
+            return unfinished.replace(self.path / name)
+        except OSError:
+            with suppress(OSError):
+                unfinished.unlink()
+            return None

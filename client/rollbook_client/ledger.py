@@ -1,0 +1,138 @@
+"""One seat's copy of the log: checked and folded as it comes, and held to its receipts."""
+
+from collections.abc import Iterable
+
+from msgspec import Raw, Struct
+
+from rollbook_client.updates import Alarm, Logged
+from rollbook_protocol.entries import read_entry
+from rollbook_protocol.messages import Welcome
+from rollbook_protocol.proof import Checker, Json, Problem, parse
+from rollbook_protocol.receipts import Receipt
+from rollbook_protocol.state import State, fold
+
+
+class Gap(Struct, frozen=True):
+    """Entries that a snapshot skipped: they must lead from a kept receipt to entry `seq`."""
+
+    kept: Receipt
+    seq: int
+    hash: str
+
+
+def _alarm(problem: Problem) -> Alarm:
+    return Alarm(problem.kind, problem.seq, f"Entry #{problem.seq}: {problem.message}")
+
+
+def differs(kept: Receipt) -> Alarm:
+    seq = kept.receipt.seq
+    message = f"This is not the log that the table signed for: #{seq} or an earlier entry changed."
+    return Alarm("receipt", seq, message, kept)
+
+
+class Ledger:
+    """What it finds goes into `found`. It raises Refusal for an entry that cannot be folded."""
+
+    def __init__(self, table: str, kept: Receipt | None) -> None:
+        self.state = State()
+        self.receipt = kept
+        self.gap: Gap | None = None
+        self.found: list[Alarm] = []
+        self._table = table
+        self._seat = ""
+        self._checker = Checker()
+
+    def start_again(self, seat: str) -> None:
+        self.state, self._seat, self._checker = State(), seat, Checker(seat=seat)
+
+    def entry(self, raw: Raw) -> Logged | None:
+        """None for an entry that is here already."""
+        plain = parse(raw)
+        seq = plain.get("seq")
+        if isinstance(seq, int) and self._checker.hash_at(seq) == plain.get("hash"):
+            return None
+        logged = self._checked(self._checker, plain, past=False)
+        self.state = fold(self.state, logged.entry)
+        return logged
+
+    def snapshot(self, welcome: Welcome, state: State) -> list[Logged]:
+        self._seat = welcome.seat.id
+        tail = Checker.tail(state, seat=self._seat)
+        past = [self._checked(tail, parse(raw), past=True) for raw in welcome.entries]
+        if past and (tail.seq, tail.hash) != (state.seq, state.hash):
+            message = f"The state at #{state.seq} does not follow from the entries shown."
+            self.found.append(Alarm("link", state.seq, message))
+        self.state, self._checker = state, Checker(state, seat=self._seat)
+        seq, hash = (past[0].entry.seq - 1, past[0].entry.prev) if past else (state.seq, state.hash)
+        if (kept := self.receipt) and kept.receipt.seq <= state.seq:
+            if kept.receipt.seq < seq:
+                self.gap = Gap(kept, seq, hash)
+            elif kept.receipt.hash != (tail.hash_at(kept.receipt.seq) or hash):
+                self._contradicted(differs(kept))
+        return past
+
+    def resumed(self, welcome: Welcome) -> None:
+        """Hold the log, now caught up, to the receipt that was kept."""
+        signed = min(self.state.seq, welcome.receipt.receipt.seq)
+        if kept := self.receipt:
+            seq = kept.receipt.seq
+            if seq > signed:
+                message = f"The log now ends at #{signed}, but the table had signed for #{seq}."
+                self._contradicted(Alarm("cut", signed + 1, message, kept))
+            elif welcome.differs or self._checker.receipt(kept):
+                self._contradicted(differs(kept))
+        self.signed(welcome.receipt)
+
+    def signed(self, receipt: Receipt) -> None:
+        problems = self._checker.receipt(receipt)
+        if receipt.receipt.table != self._table:
+            problems = [Problem(receipt.receipt.seq, "signature", "It is another table's.")]
+        # A receipt may run ahead of the entries that it covers: it is compared when they come.
+        problems = [problem for problem in problems if problem.kind != "cut"]
+        self.found += map(_alarm, problems)
+        if not problems and (not self.receipt or receipt.receipt.seq > self.receipt.receipt.seq):
+            self.receipt = receipt
+
+    def _checked(self, checker: Checker, plain: Json, past: bool) -> Logged:
+        checked = checker.entry(plain)
+        self.found += map(_alarm, checked.problems)
+        entry = read_entry(plain)
+        kept = self.receipt
+        if kept and kept.receipt.seq == entry.seq and kept.receipt.hash != entry.hash:
+            self._contradicted(differs(kept))
+        return Logged.checked(entry, checked, past)
+
+    def _contradicted(self, alarm: Alarm) -> None:
+        self.found.append(alarm)
+        self.receipt = self.gap = None
+
+
+class Bridge:
+    """Checks the entries of a gap, a page at a time."""
+
+    def __init__(self, gap: Gap) -> None:
+        self.gap = gap
+        self.after = gap.kept.receipt.seq
+        self._checker = Checker.tail()
+        self._hash = gap.kept.receipt.hash
+
+    @property
+    def crossed(self) -> bool:
+        return self.after >= self.gap.seq
+
+    def cross(self, entries: Iterable[Json]) -> list[Alarm]:
+        """`entries` are the next ones after `self.after`."""
+        alarms: list[Alarm] = []
+        start = self.after
+        for entry in entries:
+            if self.crossed or (entry.get("seq"), entry.get("prev")) != (
+                self.after + 1,
+                self._hash,
+            ):
+                break
+            alarms += map(_alarm, self._checker.entry(entry).problems)
+            self.after, self._hash = self.after + 1, self._checker.hash
+        if self.after == start or (self.crossed and self._hash != self.gap.hash):
+            self.after = self.gap.seq
+            alarms.append(differs(self.gap.kept))
+        return alarms

@@ -1,0 +1,89 @@
+"""Rolls and notes, with their faces and working."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from rich.text import Text
+
+from rollbook_client.narration.safe import fill, text
+from rollbook_protocol.events import Noted, Rolled, Term, Told
+
+_MARKS = {"success": "bold green", "trigger": "bold yellow", "exploded": "bold yellow"}
+# Marks that must show in a pipe too.
+_SIGNS = {"trigger": "{}*", "exploded": "{}!", "dropped": "({})", "rerolled": "({})"}
+_GOOD = ("success", "critical success", "hit")
+_TONES = {
+    "heading": "bold cyan",
+    "harm": "red",
+    "heal": "green",
+    "warning": "yellow",
+    "override": "magenta",
+}
+_PROOFS = {"committed": "✓ checked", "witnessed": "✓ witnessed"}
+
+
+def named(combatant: str) -> str:
+    return "someone unseen" if combatant == "?" else combatant
+
+
+def told(event: Told, roller: str = "", proof: str = "") -> list[Text]:
+    """`roller` is the name of the seat, for a roll that is no combatant's."""
+    if isinstance(event, Noted):
+        return _note(event)
+    lines = [Text(" ").join(filter(None, [_who(event, roller), *_result(event, proof)]))]
+    working = "; ".join(filter(None, [_sum(event.terms), event.working]))
+    return [*lines, text(f"  {working}", "dim")] if working else lines
+
+
+def _note(note: Noted) -> list[Text]:
+    values = {**note.values, "who": named(note.who), "target": named(note.target)}
+    line = text(fill(note.text, **values), _TONES.get(note.tone, ""))
+    return [line, text(f"  {_sum(note.terms)}", "dim")] if note.terms else [line]
+
+
+def _who(roll: Rolled, roller: str) -> Text:
+    line = text(named(roll.who) or roller, "bold")
+    words = ["rolls" if line and roll.what == "roll" else "" if roll.what == "roll" else roll.what]
+    if roll.target:
+        words.append(f"→ {named(roll.target)}")
+    if roll.using:
+        words.append(f"({roll.using})")
+    return Text(" ").join(filter(None, [line, text(" ".join(filter(None, words)))]))
+
+
+def _result(roll: Rolled, proof: str) -> list[Text]:
+    figures = ", ".join(f"{term.label} {term.value}" for term in roll.result)
+    figures = figures or ("" if roll.total is None else str(roll.total))
+    sources = []
+    if roll.reused:
+        sources.append(f"dice of #{roll.reused.seq}")
+    if roll.entered or (roll.counts and not roll.reused):
+        sources.append("entered")
+    return [
+        text(roll.reading, "cyan"),
+        _faces(roll),
+        text(f"= {figures}" if figures else "", "bold"),
+        text(roll.outcome.upper(), "bold green" if roll.outcome in _GOOD else "bold red"),
+        text(f"# {roll.comment}" if roll.comment else "", "italic"),
+        text(f"({', '.join(sources)})" if sources else "", "dim yellow"),
+        text(_PROOFS.get(proof, "") if roll.dice else "", "dim green"),
+    ]
+
+
+def _faces(roll: Rolled) -> Text:
+    faces = [
+        text(_SIGNS.get(mark, "{}").format(die[1]), _face_style(mark))
+        for die, mark in zip_longest(roll.faces, roll.marks[: len(roll.faces)], fillvalue="")
+    ]
+    if roll.counts:
+        faces.insert(0, text(roll.counts))
+    return Text.assemble("[", Text(" ").join(faces), "]") if faces else Text()
+
+
+def _face_style(mark: str) -> str:
+    return "dim strike" if mark in ("dropped", "rerolled") else _MARKS.get(mark, "")
+
+
+def _sum(terms: Iterable[Term]) -> str:
+    steps = (f"{'−' if term.value < 0 else '+'} {term.label} {abs(term.value)}" for term in terms)
+    return " ".join(steps).removeprefix("+ ")

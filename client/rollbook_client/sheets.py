@@ -1,0 +1,58 @@
+"""Sheet files. The client reads them, because the server never opens a path that a seat names."""
+
+import re
+from pathlib import Path
+
+from rollbook_protocol import limits
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.text import decode, quoted
+
+# A backslash is kept as it is, for the paths of Windows.
+WORD = r"""(?:"[^"]*"|[“„][^”“"]*[”“"]|'[^']*'|\S+)"""
+_NAMES_A_FILE = re.compile(
+    rf"(?P<before>\s*/(?:add|sheet\s+{WORD})\s+)(?P<path>{WORD})(?P<after>.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+_LOOKS_LIKE_A_FILE = re.compile(r"\.(toml|json|txt)\Z|\A(\.{0,2}|~|[a-z]:)[/\\]", re.IGNORECASE)
+
+
+def unquoted(word: str) -> str:
+    return word[1:-1] if len(word) > 1 and word[0] in "\"'“„" and word[-1] in "\"'”“" else word
+
+
+def with_sheet(text: str) -> tuple[str, str, str]:
+    """The line, file name and content to send for `/add FILE ...` or `/sheet NAME FILE`.
+
+    The line is public, so the folder is taken out of it. Any other line comes back as it was.
+    """
+    found = _NAMES_A_FILE.fullmatch(text)
+    if found is None:
+        return text, "", ""
+    named, adding = unquoted(found["path"]), "add" in found["before"].split()[0].lower()
+    if adding and not _LOOKS_LIKE_A_FILE.search(named):
+        return text, "", ""
+    name, content = read_sheet(named)
+    head = found["before"] + quoted(name) if adding else found["before"].rstrip()
+    return head + found["after"], name, content
+
+
+def read_sheet(named: str) -> tuple[str, str]:
+    """A sheet file's name and text."""
+    try:
+        path = Path(named).expanduser()
+        if not path.is_file():
+            raise Refusal("bad_file", f'There is no sheet file "{named}" in {Path.cwd()}.')
+        if path.stat().st_size > limits.SHEET_BYTES:
+            message = f'"{named}" is too large: a sheet has at most {limits.SHEET_BYTES:,} bytes.'
+            raise Refusal("too_large", message)
+        saved = path.read_bytes()
+    except (OSError, RuntimeError, ValueError) as error:
+        why = getattr(error, "strerror", None) or error
+        raise Refusal("bad_file", f'Cannot read "{named}": {why}.') from None
+    try:
+        content = decode(saved)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"{path.name}: {refusal.message}") from None
+    if not content.strip():
+        raise Refusal("bad_file", f'The sheet file "{named}" is empty.')
+    return path.name, content

@@ -1,0 +1,69 @@
+"""The rows above the input line: the server's actions, an action's choices, or completions."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from rollbook_client.choosing import line_for
+from rollbook_client.narration import text
+from rollbook_client.narration.safe import fill
+from rollbook_protocol.actions import Action
+from rollbook_protocol.board import Board
+
+_ORDER = ("prompt", "turn", "free", "table")
+
+
+def in_order(actions: Sequence[Action]) -> list[Action]:
+    """What play is waiting for comes first."""
+    return sorted(actions, key=lambda action: _ORDER.index(action.kind))
+
+
+def label(action: Action, board: Board) -> Text:
+    who, target = (
+        board.combatants[id].name if id in board.combatants else "someone unseen"
+        for id in (action.combatant, action.target)
+    )
+    words = fill(action.label, who=who, target=target)
+    if action.combatant and "{who}" not in action.label:
+        words = f"{who}: {words}"
+    return text(words, {"prompt": "bold yellow", "turn": "bold"}.get(action.kind, ""))
+
+
+class Form:
+    """An action whose blanks are being filled in."""
+
+    def __init__(self, action: Action) -> None:
+        self.action = action
+        self.picks = [choice.default or 0 for choice in action.choices]
+        # The choices worth showing.
+        self.open = [at for at, choice in enumerate(action.choices) if len(choice.options) > 1]
+
+    @property
+    def line(self) -> str:
+        return line_for(self.action, self.picks)
+
+    def keep_picks_of(self, old: "Form") -> None:
+        picked = {c.options[at].text for c, at in zip(old.action.choices, old.picks, strict=True)}
+        for at, choice in enumerate(self.action.choices):
+            kept = (index for index, o in enumerate(choice.options) if o.text and o.text in picked)
+            self.picks[at] = next(kept, self.picks[at])
+
+    def turn_over(self, row: int, step: int) -> None:
+        at = self.open[row]
+        self.picks[at] = (self.picks[at] + step) % len(self.action.choices[at].options)
+
+    def rows(self, width: int) -> list[Text]:
+        return [self._row(at, width) for at in self.open]
+
+    def _row(self, at: int, width: int) -> Text:
+        choice, pick = self.action.choices[at], self.picks[at]
+        options = [
+            text(f"[{option.label}]", "bold") if index == pick else text(f" {option.label} ", "dim")
+            for index, option in enumerate(choice.options)
+        ]
+        name = text(f"{choice.label}: ".ljust(12))
+        hint = text(f"  {choice.options[pick].hint}", "italic")
+        # The picked one stays in sight, however many come before it.
+        while pick and name.cell_len + sum(o.cell_len for o in options[: pick + 1]) > width - 4:
+            options, pick = options[1:], pick - 1
+        return Text.assemble(name, *options, hint)

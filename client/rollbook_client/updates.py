@@ -1,0 +1,80 @@
+"""What a session tells whoever drives it."""
+
+from typing import Literal, Self
+
+from msgspec import Struct
+
+from rollbook_protocol.entries import Entry
+from rollbook_protocol.events import Event
+from rollbook_protocol.proof import Checked
+from rollbook_protocol.receipts import Receipt
+from rollbook_protocol.refusal import Refusal
+
+
+class Result(Struct, frozen=True):
+    """What a line did. A witnessed roll has two entries, and /help has none but a `text`."""
+
+    seq: int
+    entries: tuple[Entry, ...] = ()
+    text: str = ""
+
+    @property
+    def events(self) -> list[Event]:
+        return [event for entry in self.entries for event in entry.events]
+
+
+class Logged(Struct, frozen=True):
+    """One entry of the log. Each comes once, in order."""
+
+    entry: Entry
+    # How this client checked its dice. Empty where it has none, or they could not be checked.
+    proof: Literal["", "committed", "witnessed"] = ""
+    # It came with a snapshot, for reading only.
+    past: bool = False
+
+    @classmethod
+    def checked(cls, entry: Entry, checked: Checked, past: bool = False) -> Self:
+        roll = checked.roll
+        return cls(entry, roll.level if roll and roll.proven else "", past)
+
+
+class Alarm(Struct, frozen=True):
+    """Something that an honest server would not have done."""
+
+    # "impersonated", "altered", or any kind of problem that the audit knows.
+    kind: str
+    seq: int
+    message: str
+    # The receipt that the log contradicts.
+    receipt: Receipt | None = None
+
+
+class Answered(Struct, frozen=True):
+    """The end of the line to which `Session.submit` gave this ticket."""
+
+    ticket: int
+    outcome: Result | Refusal
+
+
+class Connected(Struct, frozen=True):
+    """The server has welcomed this seat. What was missed follows."""
+
+    # The entries that follow do not join on to those before.
+    fresh: bool
+
+
+class Disconnected(Struct, frozen=True):
+    """The socket is gone. The client is trying again."""
+
+
+class Changed(Struct, frozen=True):
+    """Who is online, or what this seat may do, has changed."""
+
+
+class Notice(Struct, frozen=True):
+    """Worth showing, but no sign of foul play."""
+
+    message: str
+
+
+Update = Logged | Alarm | Answered | Connected | Disconnected | Changed | Notice

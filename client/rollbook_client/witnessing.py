@@ -1,0 +1,126 @@
+"""Answering declared rolls, and seeing that each answer was used."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Struct
+
+from rollbook_client.outbox import Random
+from rollbook_client.updates import Alarm, Notice
+from rollbook_protocol.dice import NO_WITNESS
+from rollbook_protocol.entries import Entry
+from rollbook_protocol.events import PartRevealed, RollDeclared, SecretOpened, WitnessMissed
+from rollbook_protocol.messages import Witness
+from rollbook_protocol.state import State
+
+ELSEWHERE = "If this link is also open on another device, that is the likely cause."
+
+
+@dataclass
+class _Answer:
+    declared: int
+    # Of the declaration: another roll at the same seq must never get bytes already shown.
+    hash: str
+    value: str
+    on_this_socket: bool = False
+
+
+class Wronged(Struct, frozen=True):
+    """An answer was left out or replaced. `why` goes into the dispute."""
+
+    alarm: Alarm
+    why: str
+
+
+class Witnessing:
+    def __init__(self, random: Random) -> None:
+        self._random = random
+        self._answer: _Answer | None = None
+        # By declaration: answers to hidden rolls, which can be checked once they are revealed.
+        self._unseen: dict[int, str] = {}
+        # By roller and secret: the hash of the declaration that was the first to ask.
+        self._asked: dict[tuple[str, int], str] = {}
+        self._turned_down = ""
+
+    def asked(self, declared: RollDeclared, entry: Entry) -> list[Alarm]:
+        """A second declaration on one secret is a host fishing for other dice: it gets no help."""
+        if self._asked.setdefault((declared.seat, declared.n), entry.hash) == entry.hash:
+            return []
+        self._turned_down = entry.hash
+        message = f"Entry #{entry.seq} asks you to witness a secret that was already declared."
+        return [Alarm("witness", entry.seq, message)]
+
+    def due(self, state: State, seat: str) -> Witness | None:
+        if not state.declared or state.declared.witness_seat != seat:
+            return None
+        if state.hash == self._turned_down:
+            return None
+        if self._answer is None or self._answer.hash != state.hash:
+            self._answer = _Answer(state.declared.seq, state.hash, self._random(32).hex())
+        answer = self._answer
+        if answer.on_this_socket:
+            return None
+        answer.on_this_socket = True
+        return Witness(answer.declared, answer.value)
+
+    def dropped(self) -> None:
+        if self._answer:
+            self._answer.on_this_socket = False
+
+    def forget(self) -> None:
+        """The log is another one now, and its seqs mean other rolls."""
+        self._unseen.clear()
+
+    def check(self, entries: tuple[Entry, ...], seat: str) -> list[Wronged | Alarm | Notice]:
+        """`entries` are those of one command: two, where its roll was declared."""
+        first, last = entries[0], entries[-1]
+        found: list[Wronged | Alarm | Notice] = []
+        for event in last.events:
+            if isinstance(event, PartRevealed):
+                found += self._revealed(event)
+        if any(isinstance(e, RollDeclared) and e.witness_seat == seat for e in first.events):
+            answer, self._answer = self._answer, None
+            given = answer if answer and answer.hash == first.hash else None
+            found += self._rolled(first.seq, last, given)
+        return found
+
+    def _rolled(
+        self, declared: int, entry: Entry, answer: _Answer | None
+    ) -> list[Wronged | Alarm | Notice]:
+        seq, events = entry.seq, entry.events
+        opened = next((e for e in events if isinstance(e, SecretOpened)), None)
+        missed = any(isinstance(e, WitnessMissed) for e in events)
+        if opened is None and not missed:
+            if answer:
+                self._unseen[declared] = answer.value
+            return []
+        used = (opened and opened.witness) or NO_WITNESS.hex()
+        if used != NO_WITNESS.hex():
+            if answer is None:
+                message = f"Roll #{seq} names you as its witness, but this client gave no answer."
+                return [Alarm("witness", seq, f"{message} {ELSEWHERE}")]
+            return [] if used == answer.value else [_replaced(seq)]
+        if answer is None:
+            return []
+        if missed and not answer.on_this_socket:
+            return [Notice(f"The connection dropped while you witnessed roll #{seq}.")]
+        message = (
+            f"You answered as the witness of roll #{seq}, but it was rolled without your answer."
+            " A very slow connection can cause this; so can a host who disliked the dice."
+        )
+        return [Wronged(Alarm("witness", seq, message), "My answer as witness was left out.")]
+
+    def _revealed(self, revealed: PartRevealed) -> list[Wronged]:
+        events: Any = revealed.part.get("events")
+        if revealed.seq - 1 not in self._unseen or not isinstance(events, list):
+            return []
+        for event in events:
+            if isinstance(event, dict) and event.get("type") == "secret_opened":
+                given = self._unseen.pop(revealed.seq - 1)
+                return [] if event.get("witness") == given else [_replaced(revealed.seq)]
+        return []
+
+
+def _replaced(seq: int) -> Wronged:
+    message = f"Roll #{seq} was not made with the answer that you gave as its witness. {ELSEWHERE}"
+    return Wronged(Alarm("witness", seq, message), "My answer as witness was replaced.")
