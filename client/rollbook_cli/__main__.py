@@ -1,0 +1,3 @@
+from rollbook_cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,93 @@
+"""rollbook demo"""
+
+import asyncio
+import os
+import sys
+import tempfile
+import webbrowser
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from rollbook_cli.audit import print_audit
+from rollbook_cli.piped import Printer, send_line
+from rollbook_cli.screen import is_full_screen_possible, show
+from rollbook_cli.script import stdin_lines
+from rollbook_client import Client, Refusal, Server, Table
+from rollbook_client.files import save
+from rollbook_client.narration import board_lines, text
+from rollbook_protocol.actions import Action
+from rollbook_server.web.options import Options
+from rollbook_server.web.serve import running
+
+_GREETING = "You are Spit, and a Gendo is upon you. Press Tab, then Enter, to act."
+_FAREWELL = "The fight is over. Press Ctrl+Q to leave, and every die will be audited."
+
+
+def run(args: Namespace) -> int:
+    with tempfile.TemporaryDirectory(prefix="rollbook-demo-") as data:
+        log = asyncio.run(_demo(args, Options(port=args.port, data=Path(data))))
+    show([text(""), text("The audit computes every die again, from the log alone:", "bold")])
+    return 0 if print_audit(log) else 1
+
+
+async def _demo(args: Namespace, options: Options) -> bytes:
+    async with running(options) as address:
+        link = (await Server(address).demo()).link
+        show([text(f"The table is also in your browser, at {link}")])
+        full_screen = is_full_screen_possible() and not args.browser
+        on_page = (args.browser or (full_screen and not args.terminal)) and await _open_page(link)
+        # Ctrl+C ends the fight, not the audit.
+        with suppress(asyncio.CancelledError):
+            if full_screen:
+                from rollbook_client.terminal import play
+
+                await play(Client(link, shared=on_page), [_GREETING, link], _FAREWELL)
+            else:
+                await _in_lines(link, watching=args.browser)
+        table = Table(link)
+        show([text(""), *board_lines(await table.state())])
+        log = b"".join([piece async for piece in table.export()])
+    if args.output:
+        await save(Path(args.output), log)
+    return log
+
+
+async def _open_page(link: str) -> bool:
+    # With no display, webbrowser would start a text browser in this very terminal.
+    display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if sys.platform not in ("win32", "darwin") and not display:
+        return False
+    return await asyncio.to_thread(webbrowser.open, link)
+
+
+async def _in_lines(link: str, watching: bool) -> None:
+    """Spit takes the lines of stdin, and when they run out, the first action on offer."""
+    printer = Printer()
+    client = Client(link, listener=printer, shared=watching, patience=10)
+    printer.follow(client)
+
+    def awaited() -> Action | None:
+        return next((a for a in client.actions if a.kind in ("prompt", "turn")), None)
+
+    async def turn() -> bool:
+        await client.until(lambda: awaited() or client.state.closed or printer.failure)
+        printer.check()
+        return not client.state.closed
+
+    async with client:
+        if watching:
+            show([text("Play on the page. The audit follows the fight, or Ctrl+C.")])
+            await client.until(lambda: client.state.closed)
+            return
+        lines = stdin_lines()
+        while await turn() and (line := await anext(lines, None)):
+            if line[1].lower() == "/quit":
+                return
+            await send_line(client, *line)
+        while await turn() and (action := awaited()):
+            try:
+                await client.take(action)
+            except Refusal as refusal:
+                if refusal.code not in ("stale_turn", "table_closed"):
+                    raise
