@@ -1,8 +1,8 @@
 """Sheets that /add knows by name."""
 
 EXAMPLES = {
-    "hero": """
-name = "Hero"
+    "ranger": """
+name = "Ranger"
 hp = 20
 initiative = "1d20+1"
 
@@ -21,8 +21,8 @@ Bow = "1d6+1"
 [healing]
 Potion = "2d4+2"
 """,
-    "goblin": """
-name = "Goblin"
+    "wolf": """
+name = "Wolf"
 hp = 7
 initiative = "1d20+2"
 
@@ -30,6 +30,6 @@ initiative = "1d20+2"
 Attack = "1d20+3"
 
 [damage]
-Knife = "1d4+1"
+Bite = "1d4+1"
 """,
 }

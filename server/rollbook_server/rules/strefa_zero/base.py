@@ -1,7 +1,7 @@
 """Reads the base of a test: percepcja+skradanie -2."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rollbook_protocol.board import Board, Combatant
@@ -18,6 +18,9 @@ _PIECE = re.compile(r"[+-]\s*[0-9]+\b|\+|(?:[^+-]|-(?!\s*[0-9]+\b))+")
 _NUMBER = re.compile(r"[+-]?\s*[0-9]+")
 _QUOTES = str.maketrans("", "", '"“”„')
 
+# A number, or the name of an attribute or a skill.
+Piece = str | int
+
 
 class Side(NamedTuple):
     """One roll of a test, before its die. `who` is None for a bare number."""
@@ -30,9 +33,9 @@ class Side(NamedTuple):
         return sum(term.value for term in self.terms)
 
 
-def read_pieces(words: Words) -> list[str | int]:
+def read_pieces(words: Words) -> list[Piece]:
     """Names and numbers, up to "vs" or the end of the line. A quoted word is one name."""
-    pieces: list[str | int] = []
+    pieces: list[Piece] = []
     run = ""
     while words and words.peek() not in AGAINST:
         bare, word = words.peek(), words.next("a base")
@@ -46,7 +49,7 @@ def read_pieces(words: Words) -> list[str | int]:
     return [*pieces, *_cut(run, words)]
 
 
-def _cut(run: str, words: Words) -> Iterator[str | int]:
+def _cut(run: str, words: Words) -> Iterator[Piece]:
     for found in _PIECE.findall(run.translate(_QUOTES)):
         piece = found.strip()
         if _NUMBER.fullmatch(piece):
@@ -57,9 +60,10 @@ def _cut(run: str, words: Words) -> Iterator[str | int]:
             yield piece
 
 
-def side(board: Board, who: Combatant | None, pieces: list[str | int], mod: int = 0) -> Side:
-    """The base, with all that applies by itself: Condition, named modifiers, the situation."""
-    terms: list[Term] = []
+def terms_of(
+    who: Combatant | None, pieces: Iterable[Piece], settled: tuple[Term, ...] = ()
+) -> tuple[Term, ...]:
+    terms = list(settled)
     for piece in pieces:
         if isinstance(piece, int):
             terms.append(Term("Modifier" if terms else "Base", piece))
@@ -68,6 +72,11 @@ def side(board: Board, who: Combatant | None, pieces: list[str | int], mod: int 
             if term in terms:
                 raise Refusal("usage", f"{term.label} counts only once in a test.")
             terms.append(term)
+    return tuple(terms)
+
+
+def side(board: Board, who: Combatant | None, terms: tuple[Term, ...], mod: int = 0) -> Side:
+    """The base, with all that applies by itself: Condition, named modifiers, the situation."""
     step = step_of(who) if who else None
     extras = [
         Term("Modifier", mod),

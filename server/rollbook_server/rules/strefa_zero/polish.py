@@ -38,8 +38,8 @@ POLISH = TRACKER_POLISH | {
     "No skill": "Bez umiejętności",
     "Against": "Przeciw",
     "Step": "Stopień",
-    "{who} is opposed. With what attribute?": "{who}: test przeciwstawny. Który atrybut?",
-    "{who} is opposed. With what skill?": "{who}: test przeciwstawny. Która umiejętność?",
+    "{who} is opposed. Which attribute?": "{who}: test przeciwstawny. Który atrybut?",
+    "{who} is opposed. Which skill?": "{who}: test przeciwstawny. Która umiejętność?",
     "Roll as proposed": "Rzuć według propozycji",
     "Give way": "Ustąp",
     # The sheet.

@@ -8,7 +8,7 @@ from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.text import plain
 from rollbook_server.rules import Scene, Verb, Words, controls, pick
 from rollbook_server.rules.freeform.reading import leftover
-from rollbook_server.rules.strefa_zero.base import AGAINST, Side, read_pieces, side
+from rollbook_server.rules.strefa_zero.base import AGAINST, Piece, Side, read_pieces, side, terms_of
 from rollbook_server.rules.strefa_zero.challenge import challenge, check_challenge
 from rollbook_server.rules.strefa_zero.rolling import roll_side, tell_winner, throws
 from rollbook_server.rules.strefa_zero.sheet import CONDITION, character
@@ -22,7 +22,7 @@ class Plan(NamedTuple):
     opponent: Side | None = None
     # One whose player is asked for the roll, and what the line proposes that it rolls.
     challenged: Combatant | None = None
-    proposed: tuple[str | int, ...] = ()
+    proposed: tuple[Piece, ...] = ()
 
 
 def read_test(scene: Scene, words: Words) -> Plan:
@@ -31,7 +31,7 @@ def read_test(scene: Scene, words: Words) -> Plan:
     who = _tester(scene, words)
     if not (pieces := read_pieces(words)):
         raise words.refuse("This needs a base: a number, or an attribute and a skill.")
-    tester = side(scene.board, who, pieces, mod)
+    tester = side(scene.board, who, terms_of(who, pieces), mod)
     if secret:
         scene.keep_secret()
     if not words and target is None:
@@ -45,7 +45,7 @@ def read_test(scene: Scene, words: Words) -> Plan:
     if other is None and not pieces:
         raise words.refuse("This needs an opponent, or a number.")
     if other is None or (pieces and controls(scene.seat, other)):
-        return Plan(tester, side(scene.board, other, pieces))
+        return Plan(tester, side(scene.board, other, terms_of(other, pieces)))
     check_challenge(scene, other, secret=bool(secret))
     return Plan(tester, None, other, tuple(pieces))
 
@@ -91,7 +91,7 @@ def _test(scene: Scene, words: Words) -> None:
     if opponent:
         tell_winner(scene, names, result, roll_side(scene, dice[1], opponent, names[0]))
     elif other:
-        challenge(scene, tester, result, other, list(plan.proposed))
+        challenge(scene, names[0], result, other, plan.proposed)
 
 
 def _condition(scene: Scene, words: Words) -> None:
