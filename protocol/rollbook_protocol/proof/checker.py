@@ -157,11 +157,9 @@ class Checker:
             )
         if contents.reveals:
             lookback.reveal(contents.reveals, checked)
-        for part in contents.opened:
-            for shown in part.shown:
-                trace.faces.append(shown.faces)
-                if shown.reused:
-                    lookback.reuse(shown.reused, shown.faces, checked)
+        trace.faces = [shown.faces for part in contents.opened for shown in part.shown]
+        if trace.faces or contents.corrected:
+            lookback.reuse(contents, trace, checked)
         lookback.past.add(trace)
         for event in contents.public:
             if type(event) is e.TableClosed:

@@ -1,6 +1,6 @@
 """Check a whole export, from its first line to its receipt."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO
 
 from msgspec import Struct
@@ -31,10 +31,10 @@ class Proof(Struct):
 
 def check_log(
     file: IO[bytes],
-    receipts: Iterable[Json] = (),
+    kept: Iterable[Json] = (),
     each: Callable[[Json, Checked], None] | None = None,
 ) -> Proof:
-    """`receipts` were kept from before. `each` is called with every entry, once it is checked."""
+    """`kept` are receipts or exports from before. `each` is given every entry, once checked."""
     checker, proof = Checker(), Proof()
     found: dict[str, list[Problem]] = {}
 
@@ -62,10 +62,27 @@ def check_log(
         note([Problem(seq, kind, refusal.message)])
     else:
         note(checker.finish())
-        for receipt in receipts:
-            note(checker.receipt(receipt))
+        note(list(_against_kept(checker, kept)))
     proof.table, proof.key = checker.table, checker.key
     proof.seq, proof.hash = checker.seq, checker.hash
     problems = (problem for listed in found.values() for problem in listed)
     proof.problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.seq)
     return proof
+
+
+def _against_kept(checker: Checker, kept: Iterable[Json]) -> Iterator[Problem]:
+    """A receipt shows that a log was rewritten. The entries before it also show where."""
+    parted = 0
+    for record in kept:
+        if "receipt" not in record:
+            seq = record.get("seq")
+            if type(seq) is int and checker.hash_at(seq) not in ("", record.get("hash")):
+                parted = parted or seq
+            continue
+        for problem in checker.receipt(record):
+            if parted and problem.kind in ("receipt", "cut"):
+                message = "The table signed another log, which first differs from this one here."
+                yield Problem(parted, "receipt", message)
+            else:
+                yield problem
+        parted = 0

@@ -7,7 +7,7 @@ from rollbook_protocol.canon import digest
 from rollbook_protocol.proof.draws import check_draw
 from rollbook_protocol.proof.findings import Checked
 from rollbook_protocol.proof.past import Past, Trace
-from rollbook_protocol.proof.shapes import Opened, Piece, contents_of
+from rollbook_protocol.proof.shapes import Contents, Opened, Piece, contents_of
 from rollbook_protocol.proof.values import Json
 
 
@@ -17,8 +17,9 @@ class Lookback:
         # By seq and index, the parts that were sealed in this copy. None for one with no dice.
         self._revealed: dict[int, dict[int, Opened | None]] = {}
         self._proven: set[int] = set()
-        # By the seq that they go back to, rolls that an amendment made longer.
-        self._lengthened: dict[int, list[e.Dice]] = {}
+        # A correction can give an entry more dice, which the next correction uses again.
+        self._retold: dict[int, set[e.Dice]] = {}
+        self._retold_unseen: set[int] = set()
 
     def declaration(self, trace: Trace) -> Json | None:
         """The command that declared the roll of `trace`, if there is one and it can be read."""
@@ -70,18 +71,29 @@ class Lookback:
     def _parts(self, seq: int) -> list[Opened]:
         return [part for part in self._revealed.get(seq, {}).values() if part]
 
-    def reuse(self, reused: e.Reused, faces: e.Dice, checked: Checked) -> None:
-        """Dice used again are the first of one roll in their entry. `faces` is the new roll."""
+    def reuse(self, contents: Contents, trace: Trace, checked: Checked) -> None:
+        """Check the dice that an entry uses again, and credit its rolls to what it corrects."""
+        sources = set(contents.corrected)
+        for part in contents.opened:
+            for shown in part.shown:
+                if shown.reused:
+                    self._check_source(shown.reused, checked)
+                    sources.add(shown.reused.seq)
+        for seq in sources:
+            self._retold.setdefault(seq, set()).update(trace.faces)
+            if 0 in contents.sealed:
+                self._retold_unseen.add(seq)
+
+    def _check_source(self, reused: e.Reused, checked: Checked) -> None:
+        """They have to be the first dice of one roll of that entry."""
         trace = self.past.get(reused.seq)
-        rolls = [
-            *(trace.faces if trace else ()),
-            *(shown.faces for part in self._parts(reused.seq) for shown in part.shown),
-            *self._lengthened.get(reused.seq, ()),
-        ]
+        revealed = [shown.faces for part in self._parts(reused.seq) for shown in part.shown]
+        own = [*(trace.faces if trace else ()), *revealed]
+        rolls = [*own, *self._retold.get(reused.seq, ())]
         if any(roll[: len(reused.dice)] == reused.dice for roll in rolls):
-            if faces not in rolls:
-                self._lengthened.setdefault(reused.seq, []).append(faces)
-        elif 0 < reused.seq < checked.seq and (trace is None or (trace.sealed and not rolls)):
+            return
+        unseen = trace is None or (trace.sealed and not own) or reused.seq in self._retold_unseen
+        if unseen and 0 < reused.seq < checked.seq:
             checked.unchecked.append(f"Dice come again from entry {reused.seq}, which is unseen.")
         else:
             checked.fault("reused", f"These are not the dice that entry {reused.seq} rolled.")

@@ -21,9 +21,14 @@ Public = (
     | e.LaneMoved
     | e.TableClosed
 )
-_READ: dict[object, type[Public | e.SecretOpened | e.PartRevealed]] = {
-    kind.__struct_config__.tag: kind for kind in (*Public.__args__, e.SecretOpened, e.PartRevealed)
-}
+
+
+class _Corrected(Struct, tag="corrected"):
+    seq: int
+
+
+_Read = Public | e.SecretOpened | e.PartRevealed | _Corrected
+_READ: dict[object, type[_Read]] = {kind.__struct_config__.tag: kind for kind in _Read.__args__}
 
 
 class Shown(Struct, gc=False):
@@ -81,6 +86,8 @@ class Contents(Struct, gc=False):
     opened: list[Opened] = []
     public: list[Public] = []
     reveals: list[e.PartRevealed] = []
+    # The entries that it undoes, amends or tells again.
+    corrected: list[int] = []
 
     def add(self, part: Json, piece: Piece) -> None:
         """Raises ValidationError for a part that the format does not allow."""
@@ -108,6 +115,8 @@ class Contents(Struct, gc=False):
                 opened.secrets.append(event)
             elif isinstance(event, e.PartRevealed):
                 self.reveals.append(event)
+            elif isinstance(event, _Corrected):
+                self.corrected.append(event.seq)
             elif piece.to == "all":
                 self.public.append(event)
             else:

@@ -1,0 +1,58 @@
+"""A log, from wherever the command line names it."""
+
+import asyncio
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, BinaryIO, cast
+
+
+@contextmanager
+def opened(log: str) -> Iterator[IO[bytes]]:
+    """`log` is a file, - for stdin, or a seat's link."""
+    if log == "-":
+        yield sys.stdin.buffer
+    elif "://" not in log:
+        with open(log, "rb") as file:
+            yield file
+    else:
+        with tempfile.TemporaryFile() as file:
+            asyncio.run(_download(log, file))
+            file.seek(0)
+            yield file
+
+
+async def _download(link: str, file: IO[bytes]) -> None:
+    from rollbook_client import Table
+
+    async for piece in Table(link).export():
+        file.write(piece)
+
+
+@contextmanager
+def with_progress(file: IO[bytes], doing: str) -> Iterator[IO[bytes]]:
+    """On a terminal, a bar follows the reading of `file`, and is gone at the end."""
+    if not sys.stderr.isatty():
+        yield file
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.TextColumn(doing),
+        progress.BarColumn(),
+        progress.DownloadColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        refresh_per_second=5,
+    ) as bar:
+        size = os.fstat(file.fileno()).st_size
+        if size:
+            yield bar.wrap_file(cast(BinaryIO, file), size)
+        else:
+            # A pipe has no size, so its bar only shows life.
+            bar.add_task(doing, total=None)
+            yield file

@@ -1,0 +1,117 @@
+"""One pass over an export, for all three verdicts."""
+
+from collections.abc import Iterable
+from typing import IO
+
+from rollbook_protocol import events as e
+from rollbook_protocol.entries import Entry, read_entry
+from rollbook_protocol.proof import Checked, Json, Proof, check_log
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.state import GM
+from rollbook_server.audit.account import Accountant
+from rollbook_server.audit.referee import Referee
+from rollbook_server.audit.remarks import Remarks
+from rollbook_server.audit.report import Listings, Outcome, Report, Verdicts
+
+# After one of these the board is no longer known.
+_BREAKS = frozenset({"missing", "order", "malformed"})
+
+
+def audit(file: IO[bytes], kept: Iterable[Json] = (), roll: int = 0) -> Report:
+    """`kept` are receipts or exports from before. `roll` is an entry to give an account of."""
+    auditor = _Auditor(roll)
+    return auditor.report(check_log(file, kept, auditor.follow))
+
+
+class _Auditor:
+    def __init__(self, roll: int) -> None:
+        self._unchecked = Listings()
+        self._referee = Referee(self._unchecked)
+        self._remarks = Remarks()
+        self._accountant = Accountant(roll, self._remarks)
+        self._name = ""
+        self._proven = self._sealed_rolls = 0
+        self._closed = False
+        # The seats that could read every private part so far, and those kept from a sealed one.
+        self._readers: set[str] | None = None
+        self._kept_out: set[str] = set()
+
+    def follow(self, record: Json, checked: Checked) -> None:
+        rolls = [checked.roll, *checked.revealed] if checked.roll else checked.revealed
+        self._proven += sum(roll.proven for roll in rolls)
+        self._sealed_rolls += bool(checked.roll and checked.roll.sealed) - len(checked.revealed)
+        for note in checked.unchecked:
+            self._unchecked.add("dice", checked.seq, note)
+        if any(problem.kind in _BREAKS for problem in checked.problems):
+            self._referee.stop(checked.problems[0].seq, "The chain is broken here.")
+        try:
+            entry = read_entry(record)
+        except Refusal as refusal:
+            ours = self._referee.state.rules and not self._referee.stopped
+            if ours and refusal.code != "upgrade":
+                checked.fault("rules", refusal.message)
+            self._referee.stop(checked.seq, refusal.message)
+            return
+        for event in entry.events:
+            if isinstance(event, e.TableOpened):
+                self._name = event.name
+            self._closed = self._closed or isinstance(event, e.TableClosed)
+        self._follow_reader(entry, checked)
+        self._referee.follow(entry, checked)
+        self._remarks.follow(entry, checked)
+        self._accountant.follow(entry, checked)
+
+    def _follow_reader(self, entry: Entry, checked: Checked) -> None:
+        """Sealing a part changes no hash, so a forger could seal one to keep it from the audit."""
+        private = [part for part in entry.parts if part.to != "all"]
+        if not private or self._readers == set():
+            return
+        for part in private:
+            if part.digest:
+                self._kept_out.update(part.to)
+            else:
+                self._readers = set(part.to) & (self._readers or set(part.to))
+        if self._readers is not None:
+            self._readers -= self._kept_out
+            if not self._readers:
+                message = "By this entry, a part is sealed that the copy's seat has a right to."
+                checked.fault("withheld", message)
+                self._referee.stop(entry.seq, "This is no seat's whole copy.")
+
+    def report(self, proof: Proof) -> Report:
+        failed = {problem.verdict for problem in proof.problems}
+        read_through = not any(p.kind in ("unreadable", "upgrade") for p in proof.problems)
+
+        def outcome(verdict: str, done: int, left: bool) -> Outcome:
+            if verdict in failed:
+                return "failed"
+            if left or not read_through:
+                return "partly" if done else "unchecked"
+            return "passed"
+
+        unchecked = self._unchecked
+        dice_left = self._sealed_rolls > 0 or "dice" in unchecked
+        verdicts = Verdicts(
+            outcome("chain", proof.entries, False),
+            outcome("dice", proof.rolls, dice_left),
+            outcome("rules", self._referee.decided, bool(unchecked.keys() - {"dice"})),
+        )
+        return Report(
+            ok=not failed,
+            entries=proof.entries,
+            rolls=proof.rolls,
+            problems=proof.problems,
+            verdicts=verdicts,
+            table=proof.table,
+            name=self._name,
+            key=proof.key,
+            hash=proof.hash,
+            seat=min(self._readers or [""]) if self._kept_out else GM,
+            closed=self._closed,
+            proven=self._proven,
+            decided=self._referee.decided,
+            witnesses=dict(self._remarks.witnesses),
+            unchecked=dict(unchecked),
+            remarks=dict(self._remarks.listings()),
+            roll=self._accountant.account,
+        )

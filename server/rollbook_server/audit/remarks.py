@@ -1,0 +1,89 @@
+"""All that the rules allow and a suspicious player still wants to know."""
+
+from array import array
+from collections import Counter
+
+from rollbook_protocol import events as e
+from rollbook_protocol.changes import HouseRuleSet, TrackSet
+from rollbook_protocol.entries import Entry
+from rollbook_protocol.proof import Checked, Roll
+from rollbook_protocol.state import GM
+from rollbook_server.audit.report import Listings
+
+_CORRECTIONS = {"undo": "undone", "amend": "amended", "redo": "retold"}
+
+
+class Remarks:
+    def __init__(self) -> None:
+        self.names: dict[str, str] = {}
+        self.witnesses = Counter[str]()
+        self._listings = Listings()
+        self._hidden: dict[str, array[int]] = {}
+        self._revealed: set[int] = set()
+
+    def name(self, seat: str) -> str:
+        return self.names.get(seat) or seat
+
+    def follow(self, entry: Entry, checked: Checked) -> None:
+        for event in entry.events:
+            if remark := self._remark(entry, event):
+                self._listings.add(remark[0], entry.seq, remark[1], getattr(event, "seq", 0))
+        if checked.roll:
+            self._roll(entry, checked.roll)
+
+    def listings(self) -> Listings:
+        hidden = ((seq, seat) for seat, seqs in self._hidden.items() for seq in seqs)
+        listings = Listings(self._listings)
+        for seq, seat in hidden:
+            if seq not in self._revealed:
+                listings.add("unrevealed", seq, self.name(seat))
+        if "unrevealed" in listings:
+            listings["unrevealed"].items.sort(key=lambda item: item.seq)
+        return listings
+
+    def _roll(self, entry: Entry, roll: Roll) -> None:
+        if roll.level == "witnessed":
+            self.witnesses[self.name(roll.witness_seat)] += 1
+        elif roll.seat == GM and not roll.missed:
+            self._listings.add("unwitnessed", entry.seq, _line(entry))
+        if entry.parts[0].to != "all":
+            self._hidden.setdefault(roll.seat, array("q")).append(entry.seq)
+
+    def _remark(self, entry: Entry, event: e.Event) -> tuple[str, str] | None:
+        match event:
+            case e.Rolled(what="void"):
+                return "void", _line(entry)
+            case e.Rolled() if event.entered or event.counts:
+                faces = event.counts or ",".join(str(face) for _, face in event.entered)
+                return "entered", f"{self.name(entry.parts[0].seat)}: {event.what} {faces}"
+            case e.Noted(tone="override"):
+                return "override", _line(entry) or event.sentence
+            case TrackSet() if entry.parts[0].digest:
+                change = f"{event.who}: {event.track.name} {event.was} → {event.track.left}"
+                return "hidden_change", change
+            case e.Corrected():
+                return _CORRECTIONS[event.how], f"entry {event.seq}"
+            case e.WitnessMissed():
+                return "missed_witness", self.name(event.witness_seat)
+            case e.LogBroken():
+                return (
+                    "broken",
+                    f"entries up to {event.seq} were lost" if event.seq else event.cause,
+                )
+            case e.Disputed():
+                return "disputed", f"{event.name} on entry {event.seq}: {event.why}"
+            case e.Ruled():
+                return "ruled", f"on entry {event.seq}: {event.text}"
+            case HouseRuleSet() if entry.seq > 1:
+                return "house_rule", f"{event.name} {event.value}"
+            case e.LinkReplaced() if event.holder in self.names:
+                return "new_link", self.name(event.holder)
+            case e.PartRevealed():
+                self._revealed.add(event.seq)
+            case e.SeatAdded():
+                self.names[event.seat] = event.name
+        return None
+
+
+def _line(entry: Entry) -> str:
+    return (entry.parts[0].command or {}).get("text", "")[:200]
