@@ -1,0 +1,82 @@
+"""The tags that the rules read, and the passive defence that follows from them."""
+
+from rollbook_protocol.board import Combatant, Tag
+from rollbook_protocol.events import Term
+from rollbook_protocol.text import plain
+from rollbook_server.rules.degenesis import combat
+from rollbook_server.rules.degenesis.character import sheet_of
+from rollbook_server.rules.degenesis.gear import Weapon
+from rollbook_server.rules.scene import Scene
+
+MOVING = Tag("moving", lasts="rounds", rounds=1)
+SURPRISED = Tag("surprised", lasts="rounds", rounds=1)
+TERRIFIED = Tag("terrified", combat.TERROR_DICE, "fight")
+# It outlasts the fight, since first aid mostly comes after one.
+AIDED = Tag("bandaged")
+PRONE = "prone"
+
+# What can be wrong with a weapon.
+BROKEN, JAMMED, UNREADY, HALF_LOADED = "broken", "jammed", "unready", "half loaded"
+
+_SCOPES = {"initiative": "initiative", "damage": "damage"}
+_SCOPES |= dict.fromkeys(("defence", "defense", *combat.COVER_DEFENCE), "defence")
+
+
+def scope_of(tag: Tag) -> str:
+    """What a modifier adds to. Most add to every pool."""
+    return _SCOPES.get(plain(tag.name), "pools")
+
+
+def has(combatant: Combatant, name: str) -> bool:
+    return any(plain(tag.name) == plain(name) and not tag.off for tag in combatant.tags)
+
+
+def untag(scene: Scene, id: str, *names: str) -> None:
+    gone = {plain(name) for name in names}
+    scene.change(id, tags=tuple(t for t in scene.get(id).tags if plain(t.name) not in gone))
+
+
+def scoped(combatant: Combatant, scope: str) -> list[Term]:
+    tags = (tag for tag in combatant.tags if not tag.off and scope_of(tag) == scope)
+    values = ((t.name, t.value or combat.COVER_DEFENCE.get(plain(t.name), 0)) for t in tags)
+    return [Term(name, value) for name, value in values if value]
+
+
+def fault_tag(fault: str, weapon: Weapon) -> str:
+    return f"{fault}: {weapon.name}"
+
+
+def fault_of(combatant: Combatant, weapon: Weapon) -> str:
+    """Why the weapon cannot be used: BROKEN, JAMMED, UNREADY, "empty", or nothing."""
+    for fault in (BROKEN, JAMMED, UNREADY):
+        if has(combatant, fault_tag(fault, weapon)):
+            return fault
+    ammo = combatant.track(weapon.ammo_track)
+    return "empty" if ammo and not ammo.left else ""
+
+
+def usable(combatant: Combatant) -> list[Weapon]:
+    return [weapon for weapon in sheet_of(combatant).arms if not fault_of(combatant, weapon)]
+
+
+def passive_defence(combatant: Combatant) -> list[Term]:
+    """Without the sheet, as on a player's board, it is what anyone could tell by looking."""
+    terms = [Term("Base", combat.BASE_DEFENCE)]
+    if combatant.status == "active":
+        if not has(combatant, PRONE):
+            terms.append(Term("Standing", combat.STANDING_DEFENCE))
+        if own := sheet_of(combatant).defense:
+            terms.append(Term("Sheet", own - combat.BASE_DEFENCE - combat.STANDING_DEFENCE))
+        if has(combatant, MOVING.name):
+            terms.append(Term("Moving", combat.MOVING_DEFENCE))
+    return terms + scoped(combatant, "defence")
+
+
+def left(combatant: Combatant, track: str) -> int:
+    found = combatant.track(track)
+    return found.left if found else 0
+
+
+def lost(combatant: Combatant, track: str) -> int:
+    found = combatant.track(track)
+    return found.max - found.left if found else 0

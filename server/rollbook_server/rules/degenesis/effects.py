@@ -1,0 +1,63 @@
+"""Wounds, healing and terror: at once, or held back until all who tie have acted."""
+
+from rollbook_protocol.board import Board, Combatant, Status, Turn
+from rollbook_protocol.events import Noted
+from rollbook_server.rules.degenesis import damage
+from rollbook_server.rules.degenesis.conditions import TERRIFIED, left
+from rollbook_server.rules.degenesis.memos import Effect, ledger_of, memo_of, record
+from rollbook_server.rules.scene import Scene
+from rollbook_server.rules.tags import put_tag
+
+
+def status_of(combatant: Combatant) -> Status:
+    if damage.is_dead(left(combatant, "trauma")):
+        return "dead"
+    return "unconscious" if damage.has_fainted(left(combatant, "ego")) else "active"
+
+
+def tied_with(board: Board, turn: Turn) -> list[Turn]:
+    """All who act at the same moment as `turn`, itself included. Whoever delays acts alone."""
+    if board.fight is None or memo_of(board.combatants[turn.combatant]).delayed:
+        return [turn]
+    level = ((t, board.combatants[t.combatant]) for t in board.fight.order if t.score == turn.score)
+    return [t for t, c in level if c.status == "active" and not memo_of(c).delayed]
+
+
+def cause(scene: Scene, effect: Effect) -> None:
+    held = ledger_of(scene).held
+    if not _in_a_tie(scene.board):
+        _apply(scene, effect)
+        return
+    record(scene, held=(*held, effect))
+
+
+def land_held(scene: Scene) -> None:
+    held = ledger_of(scene).held
+    if not held:
+        return
+    record(scene, held=())
+    scene.tell(Noted("Those who tied acted at once, so their effects land together"))
+    for effect in held:
+        if effect.target in scene.board.combatants:
+            _apply(scene, effect)
+
+
+def _in_a_tie(board: Board) -> bool:
+    fight = board.fight
+    if fight is None or fight.phase != "actions":
+        return False
+    acting = (t for t in fight.order if t.score is not None and t.combatant in fight.acting)
+    return any(len(tied_with(board, turn)) > 1 for turn in acting)
+
+
+def _apply(scene: Scene, effect: Effect) -> None:
+    target = scene.get(effect.target)
+    if effect.on == "terror":
+        put_tag(scene, target.id, TERRIFIED)
+    elif effect.on == "flesh" and effect.points > 0:
+        flesh, trauma = damage.wound(left(target, "flesh"), left(target, "trauma"), effect.points)
+        scene.set_track(target.id, "flesh", flesh)
+        scene.set_track(target.id, "trauma", trauma)
+    else:
+        scene.set_track(target.id, effect.on, left(target, effect.on) - effect.points)
+    scene.change(target.id, status=status_of(scene.get(target.id)))

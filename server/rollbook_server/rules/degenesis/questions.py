@@ -1,0 +1,19 @@
+"""The prompts. Their text also says which rule takes the answer."""
+
+from rollbook_protocol.board import Board, Prompt
+
+DEFEND = "{target} is about to hit {who}. Spend an action on defence?"
+CUT = "{who} hits {target}. Give up 2 Triggers for 1D of damage?"
+COUNTER = "{who} may strike back at {target}. Counterattack?"
+WAKE = "{who} has one chance to come round. Roll mental defence against 2?"
+RESIST = "{target} makes an opposed roll against {who}. Resist?"
+
+
+def pressing(board: Board) -> list[Prompt]:
+    """The prompts that hold the round up."""
+    return [prompt for prompt in board.prompts if prompt.text != RESIST]
+
+
+def holding_up(board: Board, id: str) -> list[Prompt]:
+    """Those that must be answered before this combatant acts. Others in a tie may go on."""
+    return [prompt for prompt in pressing(board) if id in (prompt.combatant, prompt.other)]

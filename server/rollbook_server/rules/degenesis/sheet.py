@@ -1,0 +1,142 @@
+"""Reads a sheet in Rollbook's own shape."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from rollbook_protocol.refusal import did_you_mean
+from rollbook_protocol.text import plain
+from rollbook_server.rules.degenesis import formula, gear, traits
+from rollbook_server.rules.degenesis.character import Character
+from rollbook_server.rules.degenesis.gear import Armor, Weapon
+from rollbook_server.sheets import Fields
+
+HIGHEST_LEVEL = 30
+HIGHEST_POINTS = 1_000
+MOST_GEAR = 30
+
+_ALIASES = {
+    "armour": "armor",
+    "armours": "armors",
+    "condition": "flesh",
+    "defence": "defense",
+    "artefact lore": "artifact_lore",
+}
+
+
+def read_character(data: Mapping[str, Any]) -> tuple[Character, list[str]]:
+    """The character, and what its owner should be told."""
+    fields = Fields(data, _ALIASES)
+    armor, armors = _armor(fields)
+    character = Character(
+        name=fields.name(),
+        kind=fields.choice("kind", ("character", "creature"), "character"),
+        culture=fields.text("culture", ""),
+        concept=fields.text("concept", ""),
+        cult=fields.text("cult", ""),
+        rank=fields.text("rank", ""),
+        attributes=_levels(fields.table("attributes"), traits.ATTRIBUTES, 1),
+        skills=_levels(fields.table("skills"), traits.SKILLS, 0),
+        backgrounds=_levels(fields.table("backgrounds"), traits.BACKGROUNDS, 0),
+        flesh=fields.number("flesh", 0, high=HIGHEST_POINTS),
+        trauma=fields.number("trauma", 0, high=HIGHEST_POINTS),
+        ego=fields.number("ego", 0, high=HIGHEST_POINTS),
+        spores=fields.number("spores", 0, high=HIGHEST_POINTS),
+        initiative=fields.number("initiative", 0, high=HIGHEST_LEVEL),
+        defense=fields.number("defense", 0, high=HIGHEST_LEVEL),
+        spends_ego=fields.flag("spends_ego"),
+        armor=armor,
+        armors=armors,
+        weapons=tuple(_weapon(f, flat=False) for f in fields.tables("weapons", most=MOST_GEAR)),
+        attacks=tuple(_weapon(f, flat=True) for f in fields.tables("attacks", most=MOST_GEAR)),
+        notes=fields.text("notes", "", longest=10_000),
+    )
+    fields.done()
+    _check(character, fields)
+    warnings = _reminders(character)
+    if character.is_creature:
+        missing = [track for track in ("trauma", "ego") if not getattr(character, track)]
+        warnings += [f"The sheet gives no {track.title()}, so it has 1." for track in missing]
+        character = replace(character, **dict.fromkeys(missing, 1))
+    return character, warnings
+
+
+def _levels(fields: Fields, names: Iterable[str], lowest: int) -> dict[str, int]:
+    levels = {name: fields.number(name, lowest, low=lowest, high=HIGHEST_LEVEL) for name in names}
+    return {name: level for name, level in levels.items() if level > lowest}
+
+
+def _armor(fields: Fields) -> tuple[int, tuple[Armor, ...]]:
+    """`armor` is one rating, or like `armors` a list of pieces."""
+    pieces = [_piece(piece) for piece in fields.tables("armors", most=MOST_GEAR)]
+    given = fields.raw("armor")
+    if not isinstance(given, list | dict):
+        return fields.number("armor", 0, high=HIGHEST_LEVEL), tuple(pieces)
+    if isinstance(given, dict) or any(isinstance(item, dict) for item in given):
+        pieces += map(_piece, fields.tables("armor", most=MOST_GEAR))
+    else:
+        ratings = (Fields({"armor": text}) for text in fields.texts("armor", most=MOST_GEAR))
+        pieces += (Armor(rating=one.number("armor", high=HIGHEST_LEVEL)) for one in ratings)
+    if len(pieces) > MOST_GEAR:
+        raise fields.refuse("armor", f"has at most {MOST_GEAR} pieces")
+    return 0, tuple(pieces)
+
+
+def _piece(fields: Fields) -> Armor:
+    rating = fields.number("rating", 0, high=HIGHEST_LEVEL)
+    return Armor(fields.name(default=""), rating, _qualities(fields, gear.ARMOR_QUALITIES))
+
+
+def _weapon(fields: Fields, flat: bool) -> Weapon:
+    weapon = Weapon(
+        name=fields.name(),
+        skill=fields.choice("skill", gear.WEAPON_SKILLS, "brawl" if flat else "melee"),
+        dice=fields.number("dice", None if flat else 0, low=int(flat), high=HIGHEST_LEVEL),
+        handling=fields.number("handling", 0, low=-HIGHEST_LEVEL, high=HIGHEST_LEVEL),
+        damage=fields.text("damage", longest=40),
+        qualities=_qualities(fields, gear.WEAPON_QUALITIES),
+        magazine=fields.number("magazine", 0, high=HIGHEST_POINTS),
+        close=fields.number("close", 0),
+        far=fields.number("far", 0),
+        bullets=fields.flag("bullets", True),
+    )
+    try:
+        formula.read_formula(weapon.damage)
+    except ValueError:
+        problem = f'must be a formula {formula.EXAMPLES}, not "{weapon.damage}"'
+        raise fields.refuse("damage", problem) from None
+    if weapon.far < weapon.close:
+        raise fields.refuse("far", f"must be at least as far as close, which is {weapon.close}")
+    return weapon
+
+
+def _qualities(fields: Fields, enforced: Mapping[str, bool]) -> tuple[str, ...]:
+    qualities = tuple(fields.texts("qualities", most=MOST_GEAR))
+    for text in qualities:
+        name, number = gear.read_quality(text)
+        if enforced.get(name) and number is None:
+            raise fields.refuse("qualities", f'needs a number after "{text}", as in "{text} 2"')
+    return qualities
+
+
+def _check(character: Character, fields: Fields) -> None:
+    for one, other in traits.EXCLUSIVE_SKILLS:
+        if character.level(one) and character.level(other):
+            raise fields.refuse(f"skills.{one}", f"and {other} exclude each other. Keep one")
+    if character.is_creature and not character.flesh:
+        raise fields.refuse("flesh", f"is missing. A creature needs 1 to {HIGHEST_POINTS:,}")
+    names = [plain(weapon.name) for weapon in character.weapons + character.attacks]
+    for name in names:
+        if names.count(name) > 1:
+            raise fields.refuse("weapons", f'has two called "{name}". Give each its own name')
+
+
+def _reminders(character: Character) -> list[str]:
+    carried = [(w.name, w.qualities, gear.WEAPON_QUALITIES) for w in character.arms]
+    carried += [(a.name or "Armour", a.qualities, gear.ARMOR_QUALITIES) for a in character.armors]
+    return [
+        f'{name}: "{text}" is kept as a reminder for the GM.{did_you_mean(text, enforced)}'
+        for name, qualities, enforced in carried
+        for text in gear.reminders(qualities, enforced)
+    ]
