@@ -1,20 +1,22 @@
 """Whether what the log says that this seat did is what this client sent."""
 
-import re
-
 from msgspec import to_builtins
 
+from rollbook_client.typed import verb_of
 from rollbook_client.updates import Alarm
 from rollbook_client.witnessing import ELSEWHERE
 from rollbook_protocol.entries import Entry, Part
 from rollbook_protocol.events import LaneAdvanced, PartRevealed, Rolled
 from rollbook_protocol.messages import Line
 
-# The one line whose sender may not read it back.
-_BLIND = re.compile(r"\s*/blindroll\b", re.IGNORECASE)
+
+def _is_blind(line: Line) -> bool:
+    """Whether it is the one line that its sender may not read back."""
+    verb = verb_of(line.text) or ""
+    return len(verb) >= 3 and "blindroll".startswith(verb)
 
 
-def own_part(entries: tuple[Entry, ...], seat: str) -> Part | None:
+def _own_part(entries: tuple[Entry, ...], seat: str) -> Part | None:
     """The part that holds a command of this seat's."""
     parts = (part for entry in entries for part in entry.parts)
     return next((part for part in parts if part.command and part.seat == seat), None)
@@ -47,7 +49,7 @@ class Authorship:
         first, last = entries[0], entries[-1]
         events = last.events
         alarms = [a for e in events if isinstance(e, PartRevealed) for a in self._revealed(e)]
-        part = own_part(entries, seat)
+        part = _own_part(entries, seat)
         if part and part.command and (line := self._unlogged.pop(part.command.get("id", ""), None)):
             same = part.command == to_builtins(line)
             return line, alarms if same else [*alarms, _altered(first.seq, line)]
@@ -55,7 +57,7 @@ class Authorship:
         if drew and part is None:
             # Sealed. It can only be a blind roll, and only the server can say which.
             sent = self._unlogged.values()
-            if any(s.commitment == commitment and _BLIND.match(s.text) for s in sent):
+            if any(s.commitment == commitment and _is_blind(s) for s in sent):
                 return None, alarms
         if drew or (part and any(isinstance(e, Rolled) for e in events)):
             alarms.append(_not_sent(last.seq))
@@ -64,8 +66,8 @@ class Authorship:
     def claimed(self, entries: tuple[Entry, ...], seat: str, line: Line) -> list[Alarm]:
         """The server says that `entries`, in which `check` did not find it, are what `line` did."""
         self._unlogged.pop(line.id, None)
-        part = own_part(entries, seat)
-        if part is None and _BLIND.match(line.text):
+        part = _own_part(entries, seat)
+        if part is None and _is_blind(line):
             self._sealed[entries[0].seq] = line
         elif part is None or part.command != to_builtins(line):
             return [_altered(entries[0].seq, line)]

@@ -1,17 +1,11 @@
 """A seat at a table: the session, on a socket that comes back by itself."""
 
 import asyncio
-import random
-import time
 from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import suppress
 from typing import Self
 
 from msgspec.structs import replace
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from rollbook_client.addresses import is_local, unreachable
 from rollbook_client.api import Table
 from rollbook_client.choosing import line_for
 from rollbook_client.keeping import ReceiptFolder
@@ -21,15 +15,9 @@ from rollbook_client.sheets import with_sheet
 from rollbook_client.updates import Alarm, Answered, Connected, Notice, Result, Update
 from rollbook_protocol.actions import Action
 from rollbook_protocol.links import Link
-from rollbook_protocol.messages import CLOSE_FOR_GOOD
 from rollbook_protocol.receipts import Receipt
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import Seat, State
-
-FIRST_RETRY_S = 0.1
-SLOWEST_RETRY_S = 5.0
-WELCOME_S = 30.0
-_LARGEST_FRAME = 128 * 2**20
 
 Listener = Callable[[Update], None]
 
@@ -62,12 +50,12 @@ class Client:
         self._to_send = asyncio.Event()
         self._changed = asyncio.Event()
         self._bridging: asyncio.Task[None] | None = None
-        self._welcomes = 0
+        self._seated = False
 
     async def __aenter__(self) -> Self:
         self._running = asyncio.create_task(self._run())
         try:
-            await self.until(lambda: self._welcomes > 0 and self._bridging is None)
+            await self.until(lambda: self._seated and self._bridging is None)
         except BaseException:
             await self.__aexit__()
             raise
@@ -151,81 +139,18 @@ class Client:
         return follow()
 
     async def _run(self) -> None:
+        # Imported here, so that a command which opens no socket starts sooner.
+        from rollbook_client.wire import Wire
+
+        wire = Wire(self.link.server, self._session, self._tell, self._to_send)
         try:
-            self._end(await self._keep_connected())
+            self._end(await wire.keep_connected(self._patience))
         except Exception as error:
             self._end(Refusal("client_failed", f"The client has stopped: {error!r}."))
             raise
         finally:
             if self._bridging:
                 self._bridging.cancel()
-
-    async def _keep_connected(self) -> Refusal:
-        session, failures, since = self._session, 0, time.monotonic()
-        while True:
-            welcomes, began = self._welcomes, time.monotonic()
-            why, for_good = await self._one_socket()
-            self._tell(session.dropped())
-            now = time.monotonic()
-            if for_good or session.ended or not self._welcomes:
-                return session.ended or why
-            if self._welcomes > welcomes:
-                # A server that welcomes and at once hangs up is not hammered.
-                failures, since = 0 if now - began > 1 else failures, now
-            if self._patience is not None and now - since > self._patience:
-                doubt = " The last line may or may not have been stored." * bool(session.unanswered)
-                return Refusal(why.code, why.message + doubt)
-            # Jitter keeps a restarted server from meeting all of its clients at once.
-            longest = min(FIRST_RETRY_S * 2 ** min(failures, 10), SLOWEST_RETRY_S)
-            await asyncio.sleep(random.uniform(longest / 2, longest))
-            failures += 1
-
-    async def _one_socket(self) -> tuple[Refusal, bool]:
-        """Why the socket ended, and whether that is for good."""
-        session, server = self._session, self.link.server
-        hello = session.hello()
-        try:
-            async with connect(
-                f"ws{server.removeprefix('http')}/ws",
-                proxy=None if is_local(server) else True,
-                max_size=_LARGEST_FRAME,
-                ping_interval=10,
-                close_timeout=1,
-            ) as socket:
-                await socket.send(hello)
-                await self._converse(socket)
-        except ConnectionClosed as closed:
-            for_good = closed.rcvd is not None and closed.rcvd.code == CLOSE_FOR_GOOD
-            return session.last_refusal or unreachable(server, closed), for_good
-        except (OSError, WebSocketException, ValueError, ImportError) as error:
-            return unreachable(server, error), False
-        return Refusal("bad_log", "The server's log cannot be followed."), False
-
-    async def _converse(self, socket: ClientConnection) -> None:
-        session = self._session
-        writing = asyncio.create_task(self._write(socket))
-        try:
-            while not session.hang_up:
-                async with asyncio.timeout(None if session.connected else WELCOME_S):
-                    frame = await socket.recv()
-                self._tell(session.receive(frame, time.monotonic()))
-                self._to_send.set()
-        finally:
-            writing.cancel()
-            self._keep_receipt()
-
-    async def _write(self, socket: ClientConnection) -> None:
-        session = self._session
-        with suppress(ConnectionClosed):
-            while True:
-                self._to_send.clear()
-                for frame in session.outgoing(time.monotonic()):
-                    await socket.send(frame)
-                self._keep_receipt()
-                wake_at = session.wake_at
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(wake_at and wake_at - time.monotonic()):
-                        await self._to_send.wait()
 
     async def _bridge(self, gap: Gap) -> None:
         bridge = Bridge(gap)
@@ -251,7 +176,7 @@ class Client:
         for update in updates:
             match update:
                 case Connected():
-                    self._welcomes += 1
+                    self._seated = True
                 case Alarm():
                     update = self._with_evidence(update)
                     self.alarms.append(update)
@@ -262,6 +187,7 @@ class Client:
         ledger = self._session.ledger
         if ledger.gap and not self._bridging:
             self._bridging, ledger.gap = asyncio.create_task(self._bridge(ledger.gap)), None
+        self._keep_receipt()
         self._changed.set()
         self._changed = asyncio.Event()
 

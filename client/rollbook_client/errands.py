@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rollbook_client.client import Client
 from rollbook_client.files import save
-from rollbook_client.sheets import WORD, unquoted
+from rollbook_client.typed import verb_of, words_of
 from rollbook_client.updates import Result
 from rollbook_protocol.actions import Usage
 from rollbook_protocol.board import Combatant
@@ -31,9 +31,8 @@ _USAGES = {usage.name: usage for usage in USAGES}
 
 async def perform(client: Client, line: str) -> Result:
     """Carry out a line that the user typed, here or at the table. Raises Refusal."""
-    verb, *words = [unquoted(word) for word in re.findall(WORD, line)] or [""]
-    verb = verb[1:].lower() if line.lstrip().startswith("/") else ""
-    if verb in _ERRANDS:
+    verb, words = verb_of(line), words_of(line.partition("/")[2])[1:]
+    if verb and verb in _ERRANDS:
         return Result(client.state.seq, text=await _ERRANDS[verb](client, words))
     if verb == "help" and words and (usage := _USAGES.get(words[0].lstrip("/").lower())):
         return Result(client.state.seq, text=_explained(usage))

@@ -5,17 +5,23 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from platformdirs import user_state_path
 
 from rollbook_protocol.receipts import Receipt
+
+
+def _state_folder() -> Path:
+    if chosen := os.environ.get("ROLLBOOK_STATE_DIR"):
+        return Path(chosen)
+    from platformdirs import user_state_path
+
+    return user_state_path("rollbook", appauthor=False)
 
 
 class ReceiptFolder:
     """One file for each table. A folder that cannot be used is never an error."""
 
     def __init__(self, path: Path | None = None) -> None:
-        state = os.environ.get("ROLLBOOK_STATE_DIR") or user_state_path("rollbook", False)
-        self.path = path or Path(state) / "receipts"
+        self.path = path or _state_folder() / "receipts"
 
     def newest(self, table: str) -> Receipt | None:
         try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from rollbook_client.typed import verb_of
 from rollbook_protocol import limits
 from rollbook_protocol.canon import canon
 from rollbook_protocol.messages import Line, Refused
@@ -98,7 +99,7 @@ class Outbox:
         return Refusal(refused.code, refused.message + doubt)
 
     def _complete(self, line: Line, commitment: str) -> Line:
-        if not line.text.lstrip("\ufeff\u200b").lstrip().startswith("/"):
+        if verb_of(line.text) is None:
             commitment = ""
         line = replace(line, id="", nonce="", commitment=commitment)
         # A line typed again after a refusal keeps its nonce: refusing buys the host no new roll.

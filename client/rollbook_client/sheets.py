@@ -3,21 +3,16 @@
 import re
 from pathlib import Path
 
+from rollbook_client.typed import SLASH, WORD, unquoted, verb_of
 from rollbook_protocol import limits
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.text import decode, quoted
 
-# A backslash is kept as it is, for the paths of Windows.
-WORD = r"""(?:"[^"]*"|[“„][^”“"]*[”“"]|'[^']*'|\S+)"""
 _NAMES_A_FILE = re.compile(
-    rf"(?P<before>\s*/(?:add|sheet\s+{WORD})\s+)(?P<path>{WORD})(?P<after>.*)",
+    rf"(?P<before>{SLASH}(?:add|she(?:et?)?\s+{WORD})\s+)(?P<path>{WORD})(?P<after>.*)",
     re.IGNORECASE | re.DOTALL,
 )
 _LOOKS_LIKE_A_FILE = re.compile(r"\.(toml|json|txt)\Z|\A(\.{0,2}|~|[a-z]:)[/\\]", re.IGNORECASE)
-
-
-def unquoted(word: str) -> str:
-    return word[1:-1] if len(word) > 1 and word[0] in "\"'“„" and word[-1] in "\"'”“" else word
 
 
 def with_sheet(text: str) -> tuple[str, str, str]:
@@ -28,7 +23,7 @@ def with_sheet(text: str) -> tuple[str, str, str]:
     found = _NAMES_A_FILE.fullmatch(text)
     if found is None:
         return text, "", ""
-    named, adding = unquoted(found["path"]), "add" in found["before"].split()[0].lower()
+    named, adding = unquoted(found["path"]), verb_of(text) == "add"
     if adding and not _LOOKS_LIKE_A_FILE.search(named):
         return text, "", ""
     name, content = read_sheet(named)

@@ -20,16 +20,19 @@ _BREAKS = {
 
 def narrate(entry: Entry, state: State, proof: str = "") -> list[Text]:
     """No lines, for an entry that only keeps the books. `state` gives the seats their names."""
-    lines: list[Text] = []
-    for part in entry.parts:
-        lines += _part(part, state, proof)
     events = entry.events
+    lines: list[Text] = []
     if not any(isinstance(event, e.SecretOpened) for event in events):
         rollers = [_name(state, ev.seat) for ev in events if isinstance(ev, e.LaneAdvanced)]
-        lines[:0] = [text(f"{name} makes a hidden roll.", "dim italic") for name in rollers]
-    # A change that a note has told, or that two audiences were told, is said once.
-    lines += {line.plain: line for event in events for line in _aftermath(event)}.values()
-    return lines
+        lines += [text(f"{name} makes a hidden roll.", "dim italic") for name in rollers]
+    aftermath = _aftermath(events)
+    for part in entry.parts:
+        for event in part.events or ():
+            # Wounds belong to the round that dealt them, not under the next one's heading.
+            if isinstance(event, e.Noted) and event.tone == "heading" and lines:
+                lines, aftermath = lines + aftermath, []
+            lines += _lines(event, part, state, proof)
+    return lines + aftermath
 
 
 def numbered(seq: int, lines: list[Text]) -> list[Text]:
@@ -42,18 +45,14 @@ def _name(state: State, seat: str) -> str:
     return state.seats[seat].name if seat in state.seats else seat
 
 
-def _part(part: Part, state: State, proof: str) -> list[Text]:
-    lines: list[Text] = []
-    for event in part.events or ():
-        if isinstance(event, e.Told):
-            said = told(event, _name(state, part.seat), proof)
-            if part.to != "all":
-                said[0].append(" (GM only)" if part.to == (GM,) else " (private)", "dim magenta")
-            lines += said
-        elif isinstance(event, e.PartRevealed):
-            lines += _revealed(event, state)
-        elif line := _happening(event, state):
-            lines.append(line)
+def _lines(event: e.Event, part: Part, state: State, proof: str) -> list[Text]:
+    if isinstance(event, e.PartRevealed):
+        return _revealed(event, state)
+    if not isinstance(event, e.Told):
+        return [line] if (line := _happening(event, state)) else []
+    lines = told(event, _name(state, part.seat), proof)
+    if part.to != "all":
+        lines[0].append(" (GM only)" if part.to == (GM,) else " (private)", "dim magenta")
     return lines
 
 
@@ -62,7 +61,7 @@ def _revealed(revealed: e.PartRevealed, state: State) -> list[Text]:
         part = msgspec.convert({**revealed.part, "to": "all"}, Part)
     except msgspec.ValidationError:
         return [text(f"#{revealed.seq} is revealed, in a form that is unknown here.", "yellow")]
-    lines = _part(part, state, "")
+    lines = [line for event in part.events or () for line in _lines(event, part, state, "")]
     return [text(f"#{revealed.seq} is revealed:", "magenta"), *lines] if lines else []
 
 
@@ -95,16 +94,23 @@ def _happening(event: e.Event, state: State) -> Text | None:
     return None
 
 
-def _aftermath(event: e.Event) -> list[Text]:
-    match event:
-        case c.TrackSet(track=track) if track.left != event.was:
-            change = f"{event.who}: {title(track.name)} {event.was} → {track.left}/{track.max}"
-            return [text(change, "red" if track.left < event.was else "green")]
-        case c.CombatantChanged() if event.status:
-            return [text(f"{event.who} is {event.status}.", "bold")]
-        case c.CombatantChanged() if event.health:
-            return [text(f"{event.who} looks {event.health}.", "dim")]
-    return []
+def _aftermath(events: list[e.Event]) -> list[Text]:
+    """Points lost and regained, or for a seat that may not see them, how a combatant looks."""
+    counted = [event for event in events if isinstance(event, c.TrackSet)]
+    lines = [_points(event) for event in counted if event.track.left != event.was]
+    for event in events:
+        if isinstance(event, c.CombatantChanged):
+            if event.status:
+                lines.append(text(f"{event.who} is {event.status}", "bold"))
+            elif event.health and all(other.id != event.id for other in counted):
+                lines.append(text(f"{event.who} looks {event.health}"))
+    return lines
+
+
+def _points(event: c.TrackSet) -> Text:
+    track = event.track
+    change = f"{event.who}: {title(track.name)} {event.was} → {track.left}/{track.max}"
+    return text(change, "red" if track.left < event.was else "green")
 
 
 def title(track: str) -> str:

@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 from itertools import zip_longest
 
+from msgspec.structs import replace
 from rich.text import Text
 
-from rollbook_client.narration.safe import fill, text
+from rollbook_client.narration.safe import text
 from rollbook_protocol.events import Noted, Rolled, Term, Told
 
 _MARKS = {"success": "bold green", "trigger": "bold yellow", "exploded": "bold yellow"}
 # Marks that must show in a pipe too.
 _SIGNS = {"trigger": "{}*", "exploded": "{}!", "dropped": "({})", "rerolled": "({})"}
+_WORKING_MARKS = {r"~[^~ ]+~": "dropped", r"\d+\*": "success", r"\d+!": "exploded"}
 _GOOD = ("success", "critical success", "hit")
 _TONES = {
     "heading": "bold cyan",
@@ -31,13 +33,14 @@ def told(event: Told, roller: str = "", proof: str = "") -> list[Text]:
     if isinstance(event, Noted):
         return _note(event)
     lines = [Text(" ").join(filter(None, [_who(event, roller), *_result(event, proof)]))]
-    working = "; ".join(filter(None, [_sum(event.terms), event.working]))
+    steps = "" if _is_notation(event) else event.working
+    working = "; ".join(filter(None, [_sum(event.terms), steps]))
     return [*lines, text(f"  {working}", "dim")] if working else lines
 
 
 def _note(note: Noted) -> list[Text]:
-    values = {**note.values, "who": named(note.who), "target": named(note.target)}
-    line = text(fill(note.text, **values), _TONES.get(note.tone, ""))
+    sentence = replace(note, who=named(note.who), target=named(note.target)).sentence
+    line = text(sentence, _TONES.get(note.tone, ""))
     return [line, text(f"  {_sum(note.terms)}", "dim")] if note.terms else [line]
 
 
@@ -70,7 +73,17 @@ def _result(roll: Rolled, proof: str) -> list[Text]:
     ]
 
 
+def _is_notation(roll: Rolled) -> bool:
+    """Its working has every face in its place, so they need not be listed as well."""
+    return "[" in roll.working and not roll.result
+
+
 def _faces(roll: Rolled) -> Text:
+    if _is_notation(roll):
+        working = text(roll.working)
+        for pattern, mark in _WORKING_MARKS.items():
+            working.highlight_regex(pattern, _face_style(mark))
+        return working
     faces = [
         text(_SIGNS.get(mark, "{}").format(die[1]), _face_style(mark))
         for die, mark in zip_longest(roll.faces, roll.marks[: len(roll.faces)], fillvalue="")

@@ -22,8 +22,3 @@ def harmless(words: str, *, lines: bool = False) -> str:
 
 def text(words: str, style: str = "") -> Text:
     return Text.assemble((harmless(words), style))
-
-
-def fill(template: str, **values: object) -> str:
-    """Not str.format, which would let a template reach into its values."""
-    return re.sub(r"\{(\w+)\}", lambda gap: str(values.get(gap[1], gap[0])), template)

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from rollbook_client.errands import USAGES
-from rollbook_client.sheets import WORD, unquoted
+from rollbook_client.typed import WORD, verb_of, words_of
 from rollbook_protocol.actions import Action, Game, Usage
 from rollbook_protocol.state import Seat, State
 from rollbook_protocol.text import plain, quoted
@@ -36,9 +36,8 @@ class Completer(Struct, frozen=True):
         return [usage for usage in usages if self.seat.role == "gm" or not usage.gm_only]
 
     def usage_of(self, line: str) -> Usage | None:
-        verb = line.split()[0].lower() if line.startswith("/") else ""
-        verb = "/roll" if verb == "/r" else verb
-        return next((usage for usage in self.usages if verb == f"/{usage.name}"), None)
+        verb = "roll" if verb_of(line) == "r" else verb_of(line)
+        return next((usage for usage in self.usages if verb == usage.name), None)
 
     def complete(self, line: str) -> list[Completion]:
         if not line.startswith("/"):
@@ -50,7 +49,7 @@ class Completer(Struct, frozen=True):
         if usage is None or found is None:
             return []
         before, typed = found["before"], found["word"].strip('"')
-        words = [unquoted(word) for word in re.findall(WORD, before)[1:]]
+        words = words_of(before)[1:]
         offers = dict.fromkeys(self._offers(usage, words, typed))
         return [
             Completion(before + _typeable(offer) + " " * (not offer.endswith("/")), offer)
@@ -105,7 +104,7 @@ class Completer(Struct, frozen=True):
         for action in self.actions:
             if action.line.split()[0] == f"/{verb}":
                 for option in (o for choice in action.choices for o in choice.options):
-                    words = [unquoted(word) for word in re.findall(WORD, option.text)]
+                    words = words_of(option.text)
                     if words[1:] and words[0] == keyword:
                         yield words[1]
                     elif words and verb == "answer":

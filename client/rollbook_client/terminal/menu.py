@@ -6,9 +6,9 @@ from rich.text import Text
 
 from rollbook_client.choosing import line_for
 from rollbook_client.narration import text
-from rollbook_client.narration.safe import fill
 from rollbook_protocol.actions import Action
 from rollbook_protocol.board import Board
+from rollbook_protocol.events import Noted
 
 _ORDER = ("prompt", "turn", "free", "table")
 
@@ -23,7 +23,7 @@ def label(action: Action, board: Board) -> Text:
         board.combatants[id].name if id in board.combatants else "someone unseen"
         for id in (action.combatant, action.target)
     )
-    words = fill(action.label, who=who, target=target)
+    words = Noted(action.label, who, target).sentence
     if action.combatant and "{who}" not in action.label:
         words = f"{who}: {words}"
     return text(words, {"prompt": "bold yellow", "turn": "bold"}.get(action.kind, ""))
