@@ -3,7 +3,15 @@
 from rollbook_protocol.board import Prompt, Tag
 from rollbook_protocol.events import Noted, Rolled
 from rollbook_protocol.refusal import Refusal
-from rollbook_server.rules.degenesis import combat, conditions, defence, gear, mental, pools
+from rollbook_server.rules.degenesis import (
+    combat,
+    conditions,
+    defence,
+    gear,
+    mental,
+    pools,
+    questions,
+)
 from rollbook_server.rules.degenesis.aiming import Attack, plan_attack
 from rollbook_server.rules.degenesis.bonus import read_bonus
 from rollbook_server.rules.degenesis.character import sheet_of, total
@@ -36,7 +44,7 @@ def counterattack(scene: Scene, prompt: Prompt, option: str, words: Words) -> No
     named, bonus = words.option("with"), read_bonus(words)
     cutting = words.flag("cutting", "no-cutting")
     words.done()
-    attacker, target = scene.get(prompt.combatant), scene.get(prompt.other)
+    attacker, target = scene.get(prompt.combatant), questions.other_in(scene.board, prompt)
     weapons = defence.close_weapons(attacker)
     if option != "counter" or not weapons or attacker.status != "active" or target.status == "dead":
         scene.tell(Noted("{who} holds back", attacker.name))

@@ -64,7 +64,7 @@ def react(scene: Scene, strike: Strike) -> None:
     ]
     options.append(Option("Take the hit", "passive"))
     memo = pack(carry_dice(scene, strike, defence=True))
-    scene.ask(defender.id, questions.DEFEND, options, strike.attacker, memo)
+    scene.ask(defender.id, questions.DEFEND, options, scene.get(strike.attacker).name, memo)
 
 
 def answer(scene: Scene, prompt: Prompt, option: str, words: Words) -> None:
@@ -114,4 +114,4 @@ def _defend(scene: Scene, strike: Strike, way: str, bonus: Bonus) -> None:
     scene.tell(Noted("{who} fends off {target}", defender.name, attacker.name))
     in_reach = not strike.weapon.shoots and close_weapons(defender)
     if in_reach and combat.may_counter(strike.tally, roll.tally):
-        scene.ask(defender.id, questions.COUNTER, _COUNTER_OPTIONS, attacker.id)
+        scene.ask(defender.id, questions.COUNTER, _COUNTER_OPTIONS, attacker.name)

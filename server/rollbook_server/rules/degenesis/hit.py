@@ -25,7 +25,8 @@ _CUTTING_OPTIONS = (Option("Cut", "cutting", "−2T +1D"), Option("Keep the Trig
 def hit(scene: Scene, strike: Strike) -> None:
     if strike.may_cut and not strike.cutting:
         memo = pack(carry_dice(scene, strike))
-        scene.ask(strike.attacker, questions.CUT, _CUTTING_OPTIONS, strike.target, memo)
+        target = scene.get(strike.target).name
+        scene.ask(strike.attacker, questions.CUT, _CUTTING_OPTIONS, target, memo)
         return
     _wound(scene, strike)
     _run_smoothly(scene, strike)

@@ -46,7 +46,7 @@ def _in_the_fight(
             most = ego_limit(combatant)[0]
             blanks = (choices.ego(most),) if most else ()
             offered = [_offer("Roll initiative", "initiative", combatant, *blanks)]
-        elif combatant.id in fight.acting and not questions.holding_up(board, combatant.id):
+        elif combatant.id in fight.acting and not questions.holding_up(board, combatant):
             offered = list(_on_its_turn(board, fight, combatant))
         else:
             continue

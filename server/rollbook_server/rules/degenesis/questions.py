@@ -1,6 +1,6 @@
 """The prompts. Their text also says which rule takes the answer."""
 
-from rollbook_protocol.board import Board, Prompt
+from rollbook_protocol.board import Board, Combatant, Prompt
 
 DEFEND = "{target} is about to hit {who}. Spend an action on defence?"
 CUT = "{who} hits {target}. Give up 2 Triggers for 1D of damage?"
@@ -14,6 +14,15 @@ def pressing(board: Board) -> list[Prompt]:
     return [prompt for prompt in board.prompts if prompt.text != RESIST]
 
 
-def holding_up(board: Board, id: str) -> list[Prompt]:
+def holding_up(board: Board, combatant: Combatant) -> list[Prompt]:
     """Those that must be answered before this combatant acts. Others in a tie may go on."""
-    return [prompt for prompt in pressing(board) if id in (prompt.combatant, prompt.other)]
+    return [
+        prompt
+        for prompt in pressing(board)
+        if prompt.combatant == combatant.id
+        or (prompt.other == combatant.name and prompt.text != CUT)
+    ]
+
+
+def other_in(board: Board, prompt: Prompt) -> Combatant:
+    return next(c for c in board.combatants.values() if c.name == prompt.other)

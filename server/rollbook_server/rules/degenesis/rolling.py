@@ -65,6 +65,7 @@ class PoolRoll:
         self._pool = pool
         house = read_house(scene.board.house)
         self._dice, self._automatic = pools.split_pool(pool.size, house.one_die_at_least)
+        self.reading = f"{self._dice + self._automatic}D"
         self._throw = scene.cup.throw(what, typed=typed)
         if self._throw.counts:
             self._faces = []
@@ -75,7 +76,9 @@ class PoolRoll:
         successes = max(0, thrown.successes + self._automatic + pool.successes)
         self.tally = Tally(successes, max(0, thrown.triggers + pool.triggers), thrown.ones)
 
-    def show(self, rolled: Rolled, against: int | None = None) -> None:
+    def show(
+        self, rolled: Rolled, against: int | None = None, rival: "PoolRoll | None" = None
+    ) -> None:
         """`rolled` names who and what. Its `result` follows the pool's own figures."""
         triggers = pools.triggers_that_count(self.tally, against or 0)
         added = (
@@ -89,7 +92,8 @@ class PoolRoll:
             *(term for term in added if term.value),
             *rolled.result,
         )
-        reading = f"{self._dice + self._automatic}D" + ("" if against is None else f" vs {against}")
+        versus = rival.reading if rival else against
+        reading = self.reading if versus is None else f"{self.reading} vs {versus}"
         marks = tuple(map(pools.mark, self._faces))
         shown = replace(rolled, reading=reading, terms=self._pool.terms, marks=marks, result=result)
         self._scene.show(self._throw, replace(shown, total=self.tally.successes))

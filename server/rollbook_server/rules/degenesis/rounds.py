@@ -20,7 +20,8 @@ def settle(scene: Scene) -> None:
         if combatant.status != (status := status_of(combatant)):
             scene.change(combatant.id, status=status)
     for prompt in board.prompts:
-        if any(id and id not in board.combatants for id in (prompt.combatant, prompt.other)):
+        names = {"", *(combatant.name for combatant in board.combatants.values())}
+        if prompt.combatant not in board.combatants or prompt.other not in names:
             scene.withdraw(prompt)
     if board.fight is None:
         return

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from rollbook_protocol.board import Option, Prompt, Tag, Value
 from rollbook_protocol.events import Noted, Rolled
 from rollbook_protocol.refusal import Refusal
@@ -17,6 +19,7 @@ from rollbook_server.rules.tags import after_action, put_tag
 from rollbook_server.rules.words import Words
 
 HELP = "Help"
+_OUTCOMES = {1: "success", 0: "", -1: "failure"}
 VERDICTS = {
     1: "{who} wins the opposed roll",
     0: "The opposed roll is a stalemate",
@@ -44,9 +47,15 @@ def run_test(scene: Scene, words: Words) -> None:
     roll = _throw(scene, trial)
     who = trial.combatant.name if trial.combatant else ""
     shown = Rolled(who=who, comment=words.comment)
-    if trial.rival:
+    rival = trial.rival
+    if rival and rival.combatant and not controls(scene.seat, rival.combatant):
+        # Nobody rolls for a combatant that is not theirs.
         roll.show(shown)
-        _challenge(scene, trial, trial.rival, Challenge(roll.tally, trial.rival.text, secret))
+        options = (Option("Resist", "resist", rival.text), Option("Give way", "yield"))
+        memo = pack(Challenge(roll.tally, rival.text, secret))
+        scene.ask(rival.combatant.id, questions.RESIST, options, who, memo)
+    elif rival:
+        _oppose(scene, roll, shown, rival)
     elif trial.difficulty or not roll.tally.successes:
         roll.judge(shown, trial.difficulty or 1)
     else:
@@ -85,8 +94,8 @@ def answer(scene: Scene, prompt: Prompt, option: str, words: Words) -> None:
     if option == "yield" or rival.status != "active":
         scene.tell(Noted("{who} gives way", rival.name))
     else:
-        who = scene.get(prompt.other).name
-        _oppose(scene, who, challenge.tally, Side(rival, challenge.pool), bonus)
+        side = Side(rival, challenge.pool)
+        _judge(scene, prompt.other, challenge.tally, side, _resist(scene, side, bonus))
 
 
 def report(rolled: Rolled) -> dict[str, Any]:
@@ -94,7 +103,8 @@ def report(rolled: Rolled) -> dict[str, Any]:
     return {
         "successes": figures["Successes"],
         "triggers": figures["Triggers"],
-        "success": rolled.outcome not in ("failure", "botch"),
+        # With nothing to beat, one success is enough.
+        "success": rolled.outcome == "success" or " vs " not in rolled.reading,
         "botch": rolled.outcome == "botch",
     }
 
@@ -105,23 +115,23 @@ def _throw(scene: Scene, trial: Trial) -> PoolRoll:
     return PoolRoll(scene, "test", trial.pool)
 
 
-def _challenge(scene: Scene, trial: Trial, rival: Side, challenge: Challenge) -> None:
-    """Nobody rolls for a combatant that is not theirs: its owner is asked."""
-    other = rival.combatant
-    if other is None or controls(scene.seat, other):
-        _oppose(scene, trial.combatant.name if trial.combatant else "", challenge.tally, rival)
-        return
-    assert trial.combatant is not None
-    options = (Option("Resist", "resist", rival.text), Option("Give way", "yield"))
-    scene.ask(other.id, questions.RESIST, options, trial.combatant.id, pack(challenge))
+def _oppose(scene: Scene, roll: PoolRoll, shown: Rolled, rival: Side) -> None:
+    theirs = _resist(scene, rival)
+    verdict = pools.opposed(roll.tally, theirs.tally)
+    roll.show(replace(shown, outcome=_OUTCOMES[verdict]), rival=theirs)
+    _judge(scene, shown.who, roll.tally, rival, theirs)
 
 
-def _oppose(scene: Scene, who: str, ours: Tally, rival: Side, bonus: Bonus = NO_BONUS) -> None:
+def _resist(scene: Scene, rival: Side, bonus: Bonus = NO_BONUS) -> PoolRoll:
     other = rival.combatant
     pool = pool_for(other, read_sum(rival.text, other), "test", bonus)
     if other:
         after_action(scene, other.id)
-    roll = PoolRoll(scene, "opposed test", pool)
-    roll.show(Rolled(who=other.name if other else "", target=who))
-    verdicts = VERDICTS if who else NAMELESS_VERDICTS
-    scene.tell(Noted(verdicts[pools.opposed(ours, roll.tally)], who))
+    return PoolRoll(scene, "opposed test", pool)
+
+
+def _judge(scene: Scene, who: str, ours: Tally, rival: Side, theirs: PoolRoll) -> None:
+    verdict = pools.opposed(ours, theirs.tally)
+    name = rival.combatant.name if rival.combatant else ""
+    theirs.show(Rolled(who=name, target=who, outcome=_OUTCOMES[-verdict]))
+    scene.tell(Noted((VERDICTS if who else NAMELESS_VERDICTS)[verdict], who))

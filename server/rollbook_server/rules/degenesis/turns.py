@@ -34,7 +34,7 @@ def require_turn(scene: Scene, combatant: Combatant) -> Turn:
     if fight.phase == "initiative" or turn is None or turn.score is None:
         waiting = scene.names(t.combatant for t in fight.order if t.score is None)
         raise Refusal("not_your_turn", f"/initiative comes first. Waiting for {waiting}.")
-    if asked := questions.holding_up(scene.board, combatant.id):
+    if asked := questions.holding_up(scene.board, combatant):
         waiting = scene.names(prompt.combatant for prompt in asked)
         raise Refusal("prompt_open", f"Waiting for {waiting} to /answer.")
     if combatant.id not in fight.acting or not turn.actions:

@@ -1,0 +1,76 @@
+"""Spit against a Gendo, with the dice of a fight that was once rolled by hand."""
+
+from tests.rules.degenesis.play import acting, harm, notes, roll, tracks, working
+from tests.support.table import Sitting
+
+ROUND_1 = """
+    /add spit
+    /add gendo
+    /fight
+    /initiative Spit ego 3 rolled 3S1T
+    /initiative Gendo rolled 3S1T
+    /attack Spit Gendo cutting rolled 5S3T 2
+    /attack Gendo Spit rolled 2S 5
+"""
+ROUND_2 = """
+    /initiative Spit ego 3 rolled 6S3T
+    /initiative Gendo rolled 4S2T
+    /attack Spit Gendo cutting rolled 5S3T 2
+    {slip}
+    /attack Spit Gendo rolled 1S
+    /attack Gendo Spit rolled 1S
+    /attack Gendo Spit rolled 2S 3
+"""
+ROUND_3 = """
+    /initiative Spit ego 1 rolled 2S
+    /initiative Gendo rolled 3S
+    /attack Gendo Spit rolled 4S2T 3
+    /attack Spit Gendo no-cutting rolled 4S2T
+"""
+
+
+def test_with_the_armour_forgotten_once_the_gendo_dies():
+    t = Sitting("degenesis", preset="dry-run")
+    t.script(ROUND_1)
+    assert (tracks(t, "Spit"), tracks(t, "Gendo")) == ((11, 8, 5), (5, 5, 6))
+    t.script(ROUND_2.format(slip="/set Gendo trauma 3"))
+    assert (tracks(t, "Spit"), tracks(t, "Gendo")) == ((8, 8, 2), (0, 3, 6))
+    last = t.script(ROUND_3)
+    assert tracks(t, "Spit") == (3, 8, 1)
+    assert t.combatant("Gendo").status == "dead"
+    assert notes(last)[-2:] == [
+        "Round 4",
+        "Nobody is left to fight. The GM can end it with /fight end",
+    ]
+    assert acting(t) == ["Spit"]
+
+
+def test_without_the_slip_the_gendo_lives():
+    t = Sitting("degenesis", preset="dry-run")
+    last = t.script(ROUND_1 + ROUND_2.format(slip="") + ROUND_3)
+    assert (t.combatant("Gendo").status, t.left("Gendo", "trauma")) == ("active", 1)
+    assert notes(last)[-1] == "Round 4"
+
+
+def test_by_the_rulebook_the_gendo_has_too_few_dice_for_its_last_bite():
+    t = Sitting("degenesis")
+    t.script(ROUND_1 + ROUND_2.format(slip=""))
+    assert t.left("Gendo", "trauma") == 1
+    t.script("/initiative Spit ego 1 rolled 2S \n /initiative Gendo rolled 3S")
+    refusal = t.refusal("/attack Gendo Spit rolled 4S2T 3")
+    assert refusal.code == "bad_dice" and "only 3 dice" in refusal.message
+
+
+def test_the_working_is_shown():
+    t = Sitting("degenesis")
+    t.script("\n".join(ROUND_1.splitlines()[:6]))
+    events = t.play("/attack Spit Gendo cutting rolled 5S3T 2")
+    assert working(roll(events).terms) == {"Body": 4, "Melee": 2, "Handling": -1, "Ego": 3}
+    assert (roll(events).reading, roll(events).outcome) == ("8D vs 2", "hit")
+    assert harm(events) == {"Weapon": 4, "Force": 2, "Cutting": 2, "Triggers": 1, "Armour": -2}
+
+
+def test_the_gendo_cannot_spend_ego():
+    t = Sitting("degenesis")
+    t.script("/add gendo \n /fight")
+    assert t.refusal("/initiative Gendo ego 1").code == "bad_ego"
