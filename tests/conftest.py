@@ -21,3 +21,9 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"skipped where nothing may be: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def state_folder(tmp_path_factory):
+    """Keeps the receipts of test tables out of the user's home."""
+    os.environ["ROLLBOOK_STATE_DIR"] = str(tmp_path_factory.mktemp("state"))

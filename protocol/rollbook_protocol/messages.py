@@ -55,7 +55,7 @@ FromClient = Hello | Line | Witness | Ping
 
 
 class Welcome(Value, frozen=True, tag="welcome"):
-    """The answer to a hello. It is sent again, unasked, if the log was found broken.
+    """The answer to a hello.
 
     Without `state`, `entries` are those that the client missed: it folds them.
     With `state`, they are the last ones that led to it, for reading only.

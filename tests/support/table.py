@@ -65,7 +65,7 @@ class Sitting:
         recalled = {seq: self.stored[seq - 1] for seq in to_recall(self.state, command["text"])}
         who = self.state.seats[seat]
         return self.append(
-            self.dealer.play(self.book, who, command, self.now, self.witnesses, recalled)
+            self.dealer.play(self.book, who, command, self.now, lambda: self.witnesses, recalled)
         )
 
     def resolve(self, witness):

@@ -83,16 +83,14 @@ class Dealer:
         seat: Seat,
         command: dict[str, str],
         at: int,
-        witnesses: Sequence[str] = (),
+        connected: Callable[[], Sequence[str]] = tuple,
         recalled: Mapping[int, bytes] | None = None,
     ) -> Entry:
-        """`witnesses` are the connected players. `recalled` is what `to_recall` asked for."""
+        """`connected` gives the possible witnesses. `recalled` is what `to_recall` asked for."""
         state, line = book.state, msgspec.convert(command, Line)
         rule = state.board.house.get("witness")
-        if rule == "all" or (rule == "gm" and seat.role == "gm"):
-            witnesses = [witness for witness in witnesses if witness != seat.id]
-        else:
-            witnesses = ()
+        witnessed = rule == "all" or (rule == "gm" and seat.role == "gm")
+        witnesses = [other for other in connected() if other != seat.id] if witnessed else []
         seeded: list[dice.SeededDice] = []
 
         def draw(sides: int) -> int:

@@ -1,0 +1,16 @@
+"""`python -m rollbook_server`: the server alone."""
+
+import argparse
+import sys
+
+from rollbook_protocol.refusal import Refusal
+from rollbook_server.web.options import add_options, options_from
+from rollbook_server.web.serve import serve
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m rollbook_server")
+    add_options(parser)
+    try:
+        serve(options_from(parser.parse_args()))
+    except Refusal as refusal:
+        sys.exit(refusal.message)

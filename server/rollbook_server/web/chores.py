@@ -1,0 +1,41 @@
+"""Work that runs in the background."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+
+from rollbook_server.store import StoreError
+
+log = logging.getLogger("rollbook")
+
+
+class Chores:
+    """Holds on to tasks until they end, and logs those that fail."""
+
+    def __init__(self) -> None:
+        self._tasks: dict[asyncio.Task[None], None] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._tasks)
+
+    def start(self, work: Coroutine[object, None, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks[task] = None
+        task.add_done_callback(self._ended)
+        return task
+
+    def cancel(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    def _ended(self, task: asyncio.Task[None]) -> None:
+        del self._tasks[task]
+        if not task.cancelled() and (error := task.exception()):
+            log_failure(error)
+
+
+def log_failure(error: BaseException) -> None:
+    if isinstance(error, StoreError):
+        log.warning("The store failed: %s", error)
+    else:
+        log.error("Unexpected %s", type(error).__name__, exc_info=error)

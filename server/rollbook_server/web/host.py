@@ -1,0 +1,231 @@
+"""A table in memory: it takes commands one at a time, and sends nothing before it is stored."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+import msgspec
+from msgspec import Raw
+
+from rollbook_protocol import limits
+from rollbook_protocol.entries import Entry, copy_for, read_entry
+from rollbook_protocol.events import RollDeclared
+from rollbook_protocol.messages import Done, Witness
+from rollbook_protocol.receipts import Head, Receipt, Signer
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.state import Declared, Seat, State
+from rollbook_server.store import Keys, Store, StoreError
+from rollbook_server.table import Book, Dealer, to_recall
+from rollbook_server.web.chores import Chores, log_failure
+from rollbook_server.web.guest import CLOSE_TRY_AGAIN, Guest, frame
+from rollbook_server.web.pacing import Bucket
+from rollbook_server.web.room import Attendance, Room
+from rollbook_server.web.scribe import Scribe, now_ms
+
+_RETRY_S = 0.5
+_WENT_BACK = Refusal("log_differs", "The server's store lost its last entries. Connecting again.")
+
+
+class Host:
+    def __init__(self, store: Store, table: str, keys: Keys, node: str) -> None:
+        self.store = store
+        self.table = table
+        self.dealer = Dealer(keys.seed)
+        self.room = Room()
+        self.chores = Chores()
+        self.scribe = Scribe(store, table, self.dealer, self, self.chores)
+        # Called after each entry. The demo's Gendo plays from here.
+        self.on_entry: Callable[[], None] | None = None
+        self.deleted = False
+        self._node = node
+        self._signer = Signer(keys.signing_seed)
+        self._buckets: dict[str, Bucket] = {}
+        # Set while no roll waits for its witness.
+        self._settled = asyncio.Event()
+        self._patience: asyncio.TimerHandle | None = None
+        # Who is told when the entry with this hash, or its witnessed dice, is in.
+        self._ack: tuple[str, Guest, str] | None = None
+        self._behind = False
+
+    @property
+    def state(self) -> State:
+        return self.scribe.book.state
+
+    async def start(self) -> None:
+        async with self.scribe.lock:
+            # Following first, so that nothing falls between the two.
+            await self.store.follow(self.table, self)
+            await self.scribe.load()
+        self._await_witness()
+        self.announce(asks=True)
+
+    async def stop(self) -> None:
+        self.chores.cancel()
+        if self._patience:
+            self._patience.cancel()
+        await self.store.unfollow(self.table)
+
+    def receipt(self) -> Receipt:
+        return self._signer.sign(Head(self.table, self.state.seq, self.state.hash))
+
+    def bucket(self, seat: str) -> Bucket:
+        """One for all of a seat's sockets."""
+        if seat not in self._buckets:
+            self._buckets[seat] = Bucket(limits.COMMANDS_PER_SECOND, limits.COMMAND_BURST)
+        return self._buckets[seat]
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """The table to oneself, up to date, with no roll waiting."""
+        while True:
+            await self._settled.wait()
+            async with self.scribe.lock:
+                await self.scribe.catch_up()
+                if not self.state.declared:
+                    yield
+                    return
+
+    async def play(self, seat: Seat, command: dict[str, str], guest: Guest | None = None) -> None:
+        """Store the command's entry, once however often it comes. Raises Refusal or StoreError."""
+        key = f"{seat.id}/{command['id']}"
+        while True:
+            if self.state.declared:
+                await self._settled.wait()
+            async with self.scribe.lock:
+                if self.state.declared:
+                    continue
+                refusal = None
+                try:
+                    if await self._try(seat, command, key, guest):
+                        return
+                except Refusal as refused:
+                    refusal = refused
+                except StoreError:
+                    # The write may have gone through, and then the others must hear of it.
+                    self.grew(0)
+                    raise
+                # The refusal may be this node's lag, or the command's own first run.
+                seq = await self.store.find(self.table, key)
+                if await self.scribe.catch_up():
+                    continue
+                if seq:
+                    await self._repeat(seat, command, seq, guest)
+                    return
+                if refusal:
+                    raise refusal
+
+    def witness(self, guest: Guest, answer: Witness) -> None:
+        self.chores.start(self._resolve(answer.declared, guest.seat.id, answer.witness))
+
+    def announce(self, *, asks: bool = False) -> None:
+        news = msgspec.json.encode(self.room.attendance(self._node, asks=asks))
+        self.chores.start(self.store.announce(self.table, news))
+
+    # What the store tells its follower.
+
+    def grew(self, seq: int) -> None:
+        if (seq == 0 or seq > self.state.seq) and not self._behind:
+            self._behind = True
+            self.chores.start(self._follow(lost_news=seq == 0))
+
+    def heard(self, news: bytes) -> None:
+        attendance = msgspec.json.decode(news, type=Attendance)
+        self.room.heard(attendance)
+        self.room.show_presence()
+        if attendance.asks:
+            self.announce()
+
+    # What the scribe tells its listener.
+
+    def entered(self, before: Book, entry: Entry, stored: bytes, own: bool) -> None:
+        state, ack = self.state, None
+        commanded = entry.prev if before.state.declared else entry.hash
+        if self._ack and self._ack[0] == commanded and not state.declared:
+            ack, self._ack = self._ack[1:], None
+        if self.room.guests:
+            self.room.push(before.state, state, entry, stored, self.receipt(), ack)
+        if state.declared or before.state.declared:
+            self._await_witness(own)
+        if self.on_entry:
+            self.on_entry()
+
+    def restarted(self) -> None:
+        self._await_witness()
+        for guest in self.room.guests:
+            guest.dismiss(_WENT_BACK, CLOSE_TRY_AGAIN)
+
+    async def _try(
+        self, seat: Seat, command: dict[str, str], key: str, guest: Guest | None
+    ) -> bool:
+        book = self.scribe.book
+        recalled = {}
+        if wanted := to_recall(book.state, command["text"]):
+            found = await self.store.read(self.table, wanted[0] - 1, len(wanted))
+            recalled = dict(zip(wanted, found, strict=False))
+        seat = book.state.seats.get(seat.id, seat)
+        entry = self.dealer.play(book, seat, command, now_ms(), self.room.witnesses, recalled)
+        self._ack = (entry.hash, guest, command["id"]) if guest else None
+        return await self.scribe.append(entry, key)
+
+    async def _repeat(
+        self, seat: Seat, command: dict[str, str], seq: int, guest: Guest | None
+    ) -> None:
+        stored = await self.store.read(self.table, seq - 1, 2)
+        first = read_entry(stored[0])
+        if first.parts[0].command != command:
+            raise Refusal("id_reused", "Another command had this id. Give each its own.")
+        if not any(isinstance(event, RollDeclared) for event in first.events):
+            del stored[1:]
+        if guest:
+            copies = tuple(Raw(copy_for(seat.id, entry)) for entry in stored)
+            guest.send(frame(Done(command["id"], seq + len(stored) - 1, copies)))
+
+    async def _follow(self, *, lost_news: bool) -> None:
+        while True:
+            try:
+                async with self.scribe.lock:
+                    self._behind = False
+                    await self.scribe.catch_up()
+                break
+            except StoreError:
+                self._behind = True
+                await asyncio.sleep(_RETRY_S)
+            except Refusal as refusal:
+                self.deleted = True
+                for guest in self.room.guests:
+                    guest.dismiss(refusal)
+                return
+        if lost_news:
+            self.announce(asks=True)
+
+    def _await_witness(self, own: bool = False) -> None:
+        if self._patience:
+            self._patience.cancel()
+        if declared := self.state.declared:
+            self._settled.clear()
+            # Any node gives up on the witness in the end, in case the one that asked has died.
+            wait_s = limits.WITNESS_WAIT_MS / 1000 + (0 if own else 1)
+            self._patience = asyncio.get_running_loop().call_later(wait_s, self._give_up, declared)
+        else:
+            self._settled.set()
+
+    def _give_up(self, declared: Declared) -> None:
+        self.chores.start(self._resolve(declared.seq, declared.witness_seat, ""))
+
+    async def _resolve(self, seq: int, witness_seat: str, answer: str) -> None:
+        def dice(book: Book) -> Entry | None:
+            declared = book.state.declared
+            if not declared or (declared.seq, declared.witness_seat) != (seq, witness_seat):
+                return None
+            return self.dealer.resolve(book, bytes.fromhex(answer) if answer else None, now_ms())
+
+        while True:
+            try:
+                async with self.scribe.lock:
+                    await self.scribe.append_anyhow(dice)
+                break
+            except StoreError as error:
+                log_failure(error)
+                await asyncio.sleep(_RETRY_S)
+        if not answer and self.room.shared:
+            self.announce()

@@ -1,0 +1,55 @@
+"""The port, and the address at which friends find it."""
+
+import errno
+import socket
+from contextlib import suppress
+from ipaddress import ip_address
+
+from rollbook_protocol.refusal import Refusal
+from rollbook_server.web.options import Options
+
+_EVERYWHERE = ("0.0.0.0", "::", "")
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet")
+
+
+def listen(options: Options) -> socket.socket:
+    host, port = options.host, options.port
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=4096)
+    except (OSError, UnicodeError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            message = f"Port {port} is in use. Stop what holds it, or choose another with --port."
+            raise Refusal("port_in_use", message) from None
+        raise Refusal("bad_address", f"Cannot listen on {host}, port {port}: {error}") from None
+
+
+def own_address(host: str, port: int) -> str:
+    host = ("::1" if ":" in host else "127.0.0.1") if host in _EVERYWHERE else host
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def friends_address(options: Options, port: int) -> str:
+    """Empty where only this machine can reach the server."""
+    if options.public_url:
+        return options.public_url
+    host = _network_ip() if options.host in _EVERYWHERE else options.host
+    with suppress(ValueError):
+        if ip_address(host).is_loopback:
+            return ""
+    return "" if host in ("", "localhost") else own_address(host, port)
+
+
+def _network_ip() -> str:
+    import psutil
+
+    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
+    found = [
+        address.address
+        for name, addresses in psutil.net_if_addrs().items()
+        if name in up and not name.lower().startswith(_VIRTUAL)
+        for address in addresses
+        if address.family == socket.AF_INET and not address.address.startswith(("127.", "169.254."))
+    ]
+    # A home network is the likeliest to be where the friends are.
+    return min(found, key=lambda ip: not ip.startswith("192.168."), default="")

@@ -1,0 +1,129 @@
+"""Running the server until it is told to stop."""
+
+import asyncio
+import gc
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+
+import uvicorn
+
+from rollbook_protocol import limits
+from rollbook_protocol.refusal import Refusal
+from rollbook_server.store import StoreError, open_store
+from rollbook_server.web.access import Node
+from rollbook_server.web.app import make_app
+from rollbook_server.web.chores import log
+from rollbook_server.web.lobby import Lobby
+from rollbook_server.web.logs import set_up_logs
+from rollbook_server.web.network import friends_address, listen, own_address
+from rollbook_server.web.options import Options
+from rollbook_server.web.pacing import AddressLimits
+
+
+class _Uvicorn(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are for whoever runs the server: it drains before uvicorn closes the sockets."""
+        yield
+
+
+def serve(options: Options) -> None:
+    """Blocks until SIGINT or SIGTERM."""
+    set_up_logs(options.log_format)
+    _allow_many_sockets()
+    if sys.platform == "win32":
+        asyncio.run(_until_signal(options))
+    else:
+        import uvloop
+
+        uvloop.run(_until_signal(options))
+
+
+@asynccontextmanager
+async def running(options: Options) -> AsyncIterator[str]:
+    """Serve in the present event loop. Gives the address to use on this machine."""
+    with listen(options) as port:
+        try:
+            store = await open_store(data=options.data, redis=options.redis)
+        except StoreError as error:
+            raise Refusal("store_unavailable", str(error)) from None
+        lobby = Lobby(store)
+        try:
+            for warning in await store.warnings():
+                log.warning("%s", warning)
+            async with _serving(lobby, options, port) as address:
+                yield address
+        finally:
+            await lobby.close()
+            await store.close()
+
+
+@asynccontextmanager
+async def _serving(lobby: Lobby, options: Options, port: socket.socket) -> AsyncIterator[str]:
+    number = port.getsockname()[1]
+    node = Node(lobby, options, AddressLimits(options), friends_address(options, number))
+    config = uvicorn.Config(
+        make_app(node),
+        ws="websockets-sansio",
+        # Up to here an oversized frame gets a refusal. Beyond, the socket closes with 1009.
+        ws_max_size=limits.FRAME_BYTES * 4,
+        ws_per_message_deflate=False,
+        forwarded_allow_ips=options.trusted_proxies,
+        backlog=4096,
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=3,
+    )
+    server = _Uvicorn(config)
+    serving = asyncio.create_task(server.serve([port]))
+    tending = asyncio.create_task(lobby.tend())
+    try:
+        while not server.started and not serving.done():
+            await asyncio.sleep(0.005)
+        if serving.done():
+            serving.result()
+        yield own_address(options.host, number)
+    finally:
+        tending.cancel()
+        await lobby.drain()
+        server.should_exit = True
+        await serving
+
+
+async def _until_signal(options: Options) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with running(options) as address:
+        # What is loaded by now lives for good, so collections need not walk it.
+        gc.freeze()
+        _greet(options, address)
+        await stop.wait()
+    log.info("Stopped")
+
+
+def _greet(options: Options, address: str) -> None:
+    log.info("Serving at %s", address)
+    friends = friends_address(options, int(address.rpartition(":")[2]))
+    lines = [
+        f"Rollbook is at {address}",
+        f"Friends can use {friends}"
+        if friends
+        else "Only this machine can reach it. For friends on your network, add --host 0.0.0.0",
+        f"Tables are kept in {'Redis' if options.redis else options.data.resolve()}",
+    ]
+    print(*lines, sep="\n", flush=True)
+
+
+def _allow_many_sockets() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
