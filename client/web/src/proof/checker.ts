@@ -73,14 +73,15 @@ export class Checker {
     if (table !== this.table.table || !isSignedBy(receipt, this.table.key ?? "")) {
       return [problem(seq, "signature")];
     }
-    if (seq > this.seq) return [problem(this.seq + 1, "cut")];
     this.signed = Math.max(this.signed, seq);
+    if (seq > this.seq) return [problem(this.seq + 1, "cut")];
     const seen = this.lookback.past.get(seq) ?? (seq === this.start.seq ? this.start : undefined);
     return seen && seen.hash !== hash ? [problem(seq, "receipt")] : [];
   }
 
   /** What is wrong with an export that ends here. */
   finish(): Problem[] {
+    if (!this.seq) return [problem(0, "unreadable")];
     return this.signed < this.seq ? [problem(this.seq, "unsigned")] : [];
   }
 
@@ -120,10 +121,8 @@ export class Checker {
     this.lanes.follow(contents, trace, check);
     check.roll = checkDraw(trace, opened, sealed.length > 0, lookback.declaration(trace), check);
     lookback.reveal(contents.reveals, check);
-    for (const shown of opened.flatMap((part) => part.shown)) {
-      trace.faces.push(facesOf(shown));
-      if (shown.reused) lookback.reuse(shown.reused, facesOf(shown), check);
-    }
+    trace.faces = opened.flatMap((part) => part.shown.map(facesOf));
+    lookback.reuse(contents, trace, check);
     lookback.past.set(seq, trace);
     for (const event of contents.forAll) {
       if (event.type !== "table_closed") continue;

@@ -32,7 +32,8 @@ export function checkDraw(
   const commanded = parts.some((part) => part.command);
   if (use.declared && commanded) check.fault("witness", seq);
   if (holder) {
-    roll.command = use.declared ? declaration : holder.command;
+    if (use.late && holder.secrets[0]?.declared === seq - 1) roll.declared = seq - 1;
+    roll.command = roll.declared ? declaration : holder.command;
     open(roll, holder, check);
   } else if (!sealed || commanded || declaration) check.fault("lane", seq);
   return roll;

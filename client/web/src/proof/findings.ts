@@ -5,6 +5,7 @@ const DICE_KINDS = ["dice", "secret", "lane", "witness", "reveal", "reused", "se
 
 export type Kind =
   | (typeof DICE_KINDS)[number]
+  | "unreadable"
   | "malformed"
   | "missing"
   | "order"
@@ -40,6 +41,8 @@ export interface Use {
   declared?: number;
   witnessSeat?: string;
   missed?: boolean;
+  /** The entry before was not seen, so a sealed roll may have been declared there. */
+  late?: boolean;
 }
 
 /** All the dice that one entry drew. The optional fields need a copy that can read them. */

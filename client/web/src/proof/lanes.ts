@@ -72,6 +72,7 @@ export class Lanes {
       }
     }
     if (this.joinedLate) waiting = presumed(contents, trace, missed);
+    if (trace.use) trace.use.late = this.joinedLate;
     this.joinedLate = false;
     this.settle(waiting, missed, trace, check);
   }

@@ -11,8 +11,9 @@ export class Lookback {
   /** By seq and index, the parts that were sealed in this copy. Undefined for one with no dice. */
   private revealed = new Map<number, Map<number, Opened | undefined>>();
   private proven = new Set<number>();
-  /** By the seq that they go back to, rolls that an amendment made longer. */
-  private lengthened = new Map<number, Dice[]>();
+  /** A correction can give an entry more dice, which the next correction uses again. */
+  private retold = new Map<number, Dice[]>();
+  private retoldUnseen = new Set<number>();
 
   /** The command that declared the roll of `trace`, if there is one and it can be read. */
   declaration(trace: Trace): Json | undefined {
@@ -40,16 +41,24 @@ export class Lookback {
     }
   }
 
-  /** Dice used again are the first of one roll in their entry. `faces` is the new roll. */
-  reuse({ seq, dice }: { seq: number; dice: Dice }, faces: Dice, check: Check): void {
+  /** Check the dice that an entry uses again, and credit its rolls to what it corrects. */
+  reuse({ opened, corrected, sealed }: Contents, { faces }: Trace, check: Check): void {
+    const sources = opened.flatMap((part) => part.shown.flatMap((shown) => shown.reused ?? []));
+    for (const source of sources) if (!this.mayReuse(source, check.seq)) check.fault("reused");
+    for (const seq of new Set([...corrected, ...sources.map((source) => source.seq)])) {
+      this.retold.set(seq, [...(this.retold.get(seq) ?? []), ...faces]);
+      if (sealed.includes(0)) this.retoldUnseen.add(seq);
+    }
+  }
+
+  /** They have to be the first dice of one roll of that entry, as far as this copy can tell. */
+  private mayReuse({ seq, dice }: { seq: number; dice: Dice }, now: number): boolean {
     const trace = this.past.get(seq);
-    const longer = this.lengthened.get(seq) ?? [];
-    const revealed = this.parts(seq).flatMap((part) => part.shown.map(facesOf));
-    const rolls = [...(trace?.faces ?? []), ...revealed, ...longer];
-    const unseen = !trace || (trace.sealed.length && !rolls.length);
-    if (rolls.some((roll) => `${roll.slice(0, dice.length)}` === `${dice}`)) {
-      this.lengthened.set(seq, [...longer, faces]);
-    } else if (!(unseen && seq > 0 && seq < check.seq)) check.fault("reused");
+    const own = [...(trace?.faces ?? []), ...this.parts(seq).flatMap((p) => p.shown.map(facesOf))];
+    const rolls = [...own, ...(this.retold.get(seq) ?? [])];
+    if (rolls.some((roll) => `${roll.slice(0, dice.length)}` === `${dice}`)) return true;
+    const unseen = !trace || (trace.sealed.length > 0 && !own.length) || this.retoldUnseen.has(seq);
+    return unseen && seq > 0 && seq < now;
   }
 
   /** Whether this is a true part that the copy had not seen. */

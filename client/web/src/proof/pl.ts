@@ -1,6 +1,7 @@
 import { addPolish } from "../core/words";
 
 addPolish({
+  "The file cannot be read from here on.": "Od tego miejsca pliku nie da się odczytać.",
   "This is not written as a Rollbook log must be.":
     "To nie jest zapisane tak, jak wymaga dziennik Rollbooka.",
   "An entry is missing or out of place.": "Brakuje wpisu albo nie jest na swoim miejscu.",

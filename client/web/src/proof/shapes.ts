@@ -69,6 +69,7 @@ const READ = new Map(
       witness: nullable(text),
       declared: nullable(whole),
     },
+    corrected: { seq: whole },
     part_revealed: { seq: whole, index: whole, part: isObject },
   }),
 );
@@ -143,6 +144,8 @@ export class Contents {
   opened: Opened[] = [];
   forAll: EventOf<keyof typeof PUBLIC>[] = [];
   reveals: EventOf<"part_revealed">[] = [];
+  /** The entries that it undoes, amends or tells again. */
+  corrected: number[] = [];
 
   /** Undefined for parts that the format does not allow. */
   static of(parts: unknown[]): Contents | undefined {
@@ -170,6 +173,7 @@ export class Contents {
       if (!having(fields)(event)) return false;
       if (event.type === "secret_opened") secrets.push(event);
       else if (event.type === "part_revealed") this.reveals.push(event);
+      else if (event.type === "corrected") this.corrected.push(event.seq);
       else if (to === "all") this.forAll.push(event as Contents["forAll"][number]);
       else return false;
     }

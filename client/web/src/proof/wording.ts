@@ -5,6 +5,7 @@ import "./pl";
 /** What is wrong, as a sentence in the reader's language. */
 export function problemText({ kind }: Problem): string {
   const sentences: Record<Kind, string> = {
+    unreadable: t("The file cannot be read from here on."),
     malformed: t("This is not written as a Rollbook log must be."),
     missing: t("An entry is missing or out of place."),
     order: t("An entry is repeated or out of place."),

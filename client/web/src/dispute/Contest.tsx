@@ -1,0 +1,78 @@
+import { eventsOf } from "../core/fold";
+import { Link } from "../core/router";
+import { useTable } from "../core/table";
+import type { Entry } from "../core/wire";
+import { t } from "../core/words";
+import { EntryView } from "../log/EntryView";
+import { AskFirst, Button, Field } from "../parts/controls";
+import { submitted, useTask } from "../parts/hooks";
+import type { Inquiry } from "./inquiry";
+
+const MOST_CHARACTERS = 1900;
+
+/** What was said of an entry afterwards, and the form to say more. */
+export function Contest({ inquiry, entry }: { inquiry: Inquiry; entry: Entry }) {
+  const { state, seat, send, access } = useTable();
+  const { busy, run } = useTask();
+  const { sequels, rolls } = inquiry;
+  const gm = seat.role === "gm";
+  const said = sequels.flatMap(eventsOf).map((event) => event.type);
+  const open = said.lastIndexOf("disputed") > said.lastIndexOf("ruled");
+  const hidden =
+    rolls.length > 0 && entry.parts[0]?.to !== "all" && !said.includes("part_revealed");
+  const sources = new Set(rolls.flatMap((roll) => roll.reused?.seq ?? []));
+  const form = (verb: string, label: string, button: string, ruling?: boolean) => {
+    const submit = submitted((field, fields) =>
+      run(
+        async () =>
+          (await send(`/${verb} ${entry.seq} ${field("words")}`.trim())) && fields.reset(),
+      ),
+    );
+    return (
+      <form class="row dispute-form" onSubmit={submit}>
+        <Field label={label}>
+          <input name="words" required={ruling} maxLength={MOST_CHARACTERS} autocomplete="off" />
+        </Field>
+        <Button look={ruling ? "primary" : ""} icon={ruling ? "pen" : "flag"} disabled={busy}>
+          {button}
+        </Button>
+      </form>
+    );
+  };
+  return (
+    <section class="panel stack" id="dispute">
+      <h3>{t("Disputes and rulings")}</h3>
+      {sequels.length ? (
+        <ol class="log dispute-log">
+          {sequels.map((sequel) => (
+            <EntryView key={sequel.seq} entry={sequel} state={state} />
+          ))}
+        </ol>
+      ) : (
+        <p class="faint">{t("Nobody has contested it.")}</p>
+      )}
+      {open && <p class="notice">{t("Waiting for the GM's ruling.")}</p>}
+      {[...sources].map((seq) => (
+        <Link key={seq} href={`/t/${access.table}/roll/${seq}`}>
+          {t("See the first roll, entry {seq}", { seq })}
+        </Link>
+      ))}
+      {seat.role !== "spectator" && !state.closed && (
+        <>
+          {gm && form("ruling", t("Your ruling"), t("Log the ruling"), true)}
+          {!(gm && open) && form("dispute", t("What looks wrong?"), t("Contest"))}
+          {gm && hidden && (
+            <div>
+              <AskFirst
+                warning={t("Everyone will see this roll, for good.")}
+                onClick={() => send(`/reveal ${entry.seq}`)}
+              >
+                {t("Reveal to all")}
+              </AskFirst>
+            </div>
+          )}
+        </>
+      )}
+    </section>
+  );
+}

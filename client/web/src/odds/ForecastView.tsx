@@ -1,0 +1,84 @@
+import { t } from "../core/words";
+import { trackName } from "../log/telling";
+import { BarChart, Meter } from "../report/charts";
+import { decimal, percent } from "../report/figures";
+import type { Fate, Forecast } from "./answers";
+import { LeftOut } from "./LeftOut";
+
+const ROUNDS_SHOWN = 10;
+
+export function ForecastView({ forecast }: { forecast: Forecast }) {
+  const { win, lose, draw, stalemate, margin, method, fights, rounds, ends_in, fighters } =
+    forecast;
+  const outcomes: [string, number][] = [
+    [t("The party wins"), win],
+    [t("The party loses"), lose],
+    [t("Both sides fall"), draw],
+  ];
+  if (stalemate >= 0.0005) outcomes.push([t("Nobody wins"), stalemate]);
+  const bars = ends_in.slice(0, ROUNDS_SHOWN).map((chance, at) => {
+    const rest = at === ROUNDS_SHOWN - 1 && ends_in.length > ROUNDS_SHOWN;
+    const value = rest ? ends_in.slice(at).reduce((sum, later) => sum + later) : chance;
+    return { label: `${at + 1}${rest ? "+" : ""}`, value, text: percent(value) };
+  });
+  return (
+    <>
+      <dl class="odds-outcomes">
+        {outcomes.map(([label, chance]) => (
+          <div key={label}>
+            <dt class="faint">{label}</dt>
+            <dd class="figure">{percent(chance, 1)}</dd>
+          </div>
+        ))}
+      </dl>
+      <Meter to={win} margin={margin} />
+      <p class="faint" data-method={method}>
+        {method === "exact"
+          ? t("Worked out exactly.")
+          : t("From {fights} simulated fights: right to within {margin}, 19 times in 20.", {
+              fights: decimal(fights),
+              margin: percent(margin, 1),
+            })}
+      </p>
+      <div class="report-columns odds-details">
+        <table class="odds-table">
+          <thead>
+            <tr class="label">
+              <th>{t("Left at the end")}</th>
+              <th class="report-number">{t("Falls")}</th>
+              <th class="report-number">{t("Dies")}</th>
+            </tr>
+          </thead>
+          <tbody>
+            {fighters.map((fate, at) => (
+              <FateRow key={at} fate={fate} />
+            ))}
+          </tbody>
+        </table>
+        <div class="field">
+          <span class="label">
+            {t("The round in which it ends (mean {rounds})", { rounds: decimal(rounds) })}
+          </span>
+          <BarChart title={t("The chance to end in each round")} bars={bars} />
+        </div>
+      </div>
+      <LeftOut sentences={forecast.left_out} />
+    </>
+  );
+}
+
+function FateRow({ fate }: { fate: Fate }) {
+  const left = Object.entries(fate.left).map(
+    ([track, points]) => `${trackName(track)}\u00a0${decimal(points)}/${fate.max[track]}`,
+  );
+  return (
+    <tr>
+      <th scope="row">
+        {fate.name} {fate.side === "foes" && <span class="badge">{t("foe")}</span>}
+        <small class="faint">{left.join(" · ")}</small>
+      </th>
+      <td class="report-number">{percent(fate.falls)}</td>
+      <td class="report-number">{percent(fate.dies)}</td>
+    </tr>
+  );
+}

@@ -1,0 +1,114 @@
+import { useState } from "preact/hooks";
+import { g, t } from "../core/words";
+import { Chips } from "../parts/controls";
+import { Pending, useAnswer } from "../report/asking";
+import { Meter } from "../report/charts";
+import { decimal, percent } from "../report/figures";
+import type { Forecast, Study } from "./answers";
+import { Csv } from "./Csv";
+import { LeftOut } from "./LeftOut";
+
+const ROUTES = { matters: "matters", tactics: "compare", presets: "compare", sweep: "sweep" };
+type Kind = keyof typeof ROUTES;
+
+/** A study takes seconds, so none runs until the GM asks. */
+export function Studies({ question, forecast }: { question: object; forecast: Forecast }) {
+  const [kind, setKind] = useState<Kind>();
+  const [picked, setPicked] = useState("");
+  const party = forecast.fighters.filter(({ side }) => side === "party").map(({ name }) => name);
+  const who = party.includes(picked) ? picked : party[0];
+  const own = kind === "matters" ? { who } : kind === "sweep" ? {} : { by: kind };
+  const asked = { ...question, ...own };
+  return (
+    <section class="panel stack">
+      <h3>{t("What if?")}</h3>
+      <Chips<Kind>
+        legend={t("Compare")}
+        picked={kind}
+        onPick={setKind}
+        chips={[
+          { value: "matters", label: t("What matters") },
+          { value: "tactics", label: t("Tactics") },
+          { value: "presets", label: t("House rules") },
+          { value: "sweep", label: t("Number of foes") },
+        ]}
+      />
+      {kind === "matters" && party.length > 1 && (
+        <Chips
+          legend={t("For whom")}
+          chips={party.map((name) => ({ value: name, label: name }))}
+          picked={who}
+          onPick={setPicked}
+        />
+      )}
+      {kind && (
+        <StudyView
+          key={JSON.stringify([asked, forecast.win])}
+          route={ROUTES[kind]}
+          question={asked}
+        />
+      )}
+    </section>
+  );
+}
+
+function StudyView({ route, question }: { route: string; question: object }) {
+  const asked = useAnswer<Study>(`/odds/${route}`, { body: question });
+  if (!asked.answer) return <Pending asked={asked}>{t("Working out the odds…")}</Pending>;
+  const { base, rows, notes, left_out } = asked.answer;
+  const all = base ? [{ ...base, label: t("As it is"), change: null }, ...rows] : rows;
+  const margin = Math.max(...all.map((row) => row.margin));
+  return (
+    <>
+      <table class="odds-table odds-study">
+        <thead>
+          <tr class="label">
+            <td />
+            <th class="report-number" colSpan={2}>
+              {t("The party wins")}
+            </th>
+            {base && <th class="report-number">{t("Change")}</th>}
+          </tr>
+        </thead>
+        <tbody>
+          {all.map(({ label, win, margin, change }) => (
+            <tr key={label}>
+              <th scope="row">{translated(label)}</th>
+              <td class="odds-meter">
+                <Meter to={win} margin={margin} />
+              </td>
+              <td class="report-number">{percent(win, 1)}</td>
+              {base && <td class="report-number">{change !== null && points(change)}</td>}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {notes.map((note) => (
+        <p key={note} class="faint">
+          {translated(note)}
+        </p>
+      ))}
+      <LeftOut sentences={left_out} />
+      <div class="row">
+        <p class="grow faint">
+          {margin
+            ? t("Simulated: right to within {margin}, 19 times in 20.", {
+                margin: percent(margin, 1),
+              })
+            : t("Worked out exactly.")}
+        </p>
+        <Csv route={route} question={question} />
+      </div>
+    </>
+  );
+}
+
+/** A change of chance, in percentage points. */
+const points = (change: number): string =>
+  `${change >= 0.0005 ? "+" : ""}${decimal(Math.round(change * 1000) / 10 || 0)}`;
+
+/** "Body +1" and "No effect: Charisma, Focus." are made of words that the game can translate. */
+function translated(text: string): string {
+  const whole = g(text);
+  return whole === text ? text.replace(/\p{L}+( \p{L}+)*/gu, (words) => g(words)) : whole;
+}

@@ -1,0 +1,62 @@
+import { tableApi, tableRequest } from "../core/api";
+import { useTable } from "../core/table";
+import type { PastFight, State } from "../core/wire";
+import { t } from "../core/words";
+import { Icon } from "../parts/Icon";
+import { pages } from "../report/history";
+import { Save } from "../report/Save";
+import { Recap } from "./recap";
+
+/** Saves the story of one fight, or of the whole table. */
+export function SaveRecap({ fight }: { fight?: PastFight }) {
+  const { access, state, seat } = useTable();
+  const write = async () => {
+    const after = fight ? fight.started - 1 : 0;
+    const recap = new Recap(after ? await tableApi<State>(access, `/state?at=${after}`) : {});
+    for await (const page of pages(access, after, fight?.ended ?? state.seq ?? 0)) {
+      for (const entry of page) recap.add(entry);
+    }
+    return recap.markdown(seat.name || t("a spectator"));
+  };
+  return (
+    <Save ending={`${fight ? `fight-${fight.started}` : "recap"}.md`} content={write}>
+      {t("Recap")}
+    </Save>
+  );
+}
+
+export function Downloads() {
+  const { access, seat, receipt } = useTable();
+  const log = async () => (await tableRequest(access, "/log")).blob();
+  return (
+    <section class="panel stack">
+      <h3>{t("Take it with you")}</h3>
+      <div class="replay-downloads">
+        <SaveRecap />
+        <p>{t("The whole story, to read or share, in Markdown.")}</p>
+        <Save ending="log.jsonl" content={log}>
+          {t("Log")}
+        </Save>
+        <p>{t("Your copy of every entry, with the proof of each roll.")}</p>
+        <Save
+          ending={`receipt-${receipt?.receipt.seq}.json`}
+          content={async () => `${JSON.stringify(receipt)}\n`}
+        >
+          {t("Receipt")}
+        </Save>
+        <p>
+          {t("The table's signature on all so far. Keep it, and any later rewriting will show.")}
+        </p>
+        <a class="button small" href="/verify.html" download>
+          <Icon name="save" /> {t("Verifier")}
+        </a>
+        <p>{t("One file that checks a log and a receipt on your own computer, with no server.")}</p>
+      </div>
+      {seat.role === "gm" && (
+        <p class="faint">
+          {t("Your recap and log hold all that the GM sees, hidden rolls and foes included.")}
+        </p>
+      )}
+    </section>
+  );
+}

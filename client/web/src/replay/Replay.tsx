@@ -1,0 +1,57 @@
+import { Link } from "../core/router";
+import { useTable } from "../core/table";
+import { clock, day, t } from "../core/words";
+import { Icon } from "../parts/Icon";
+import { NoSuchEntry } from "../report/NoSuchEntry";
+import { Downloads } from "./Downloads";
+import { Player } from "./Player";
+import "./pl";
+import { stretchAround } from "./reel";
+import "./replay.css";
+
+/** The list of fights or, given an entry, the replay that holds it. */
+export function Replay({ seq }: { seq?: number }) {
+  const { state } = useTable();
+  if (seq === undefined) return <Fights />;
+  if (!(seq >= 1 && seq <= (state.seq ?? 0))) return <NoSuchEntry seq={seq} />;
+  const stretch = stretchAround(seq, state.fights ?? []);
+  return <Player key={stretch.first} stretch={stretch} seq={seq} />;
+}
+
+function Fights() {
+  const { state, access } = useTable();
+  const base = `/t/${access.table}/replay`;
+  const fights = (state.fights ?? []).map(({ started, at, rounds, ended }, index) => (
+    <li key={started}>
+      <Link class="replay-fight" href={`${base}/${started}`}>
+        <span class="grow">
+          <strong>{t("Fight {number}", { number: index + 1 })}</strong>
+          <span class="faint">
+            {day(at)}, {clock(at)} · {t("{n} round|{n} rounds", { n: rounds })}
+          </span>
+        </span>
+        {!ended && <span class="badge">{t("going on")}</span>}
+        <Icon name="play" />
+      </Link>
+    </li>
+  ));
+  return (
+    <div class="screen">
+      <h2>{t("Replay")}</h2>
+      <div class="report-columns replay-front">
+        <section class="panel stack">
+          <h3>{t("Fights")}</h3>
+          {fights.length ? (
+            <ol class="bare">{fights.reverse()}</ol>
+          ) : (
+            <p class="faint">{t("No fights yet. Each one will be listed here.")}</p>
+          )}
+          <p>
+            <Link href={`${base}/1`}>{t("Step through the log from its start")}</Link>
+          </p>
+        </section>
+        <Downloads />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+import { clock, day, t } from "../core/words";
+import { Icon } from "../parts/Icon";
+import { problemText } from "../proof";
+import type { Report } from "./verify";
+
+const MOST_LISTED = 30;
+
+export function Findings({ report }: { report: Report }) {
+  const { problems, opened, last, unreadable } = report;
+  if (!last) {
+    const [first] = problems;
+    return (
+      <section class="notice bad stack" data-verdict="unreadable">
+        <h2>
+          <Icon name="warning" /> {t("This file cannot be checked")}
+        </h2>
+        <p>{unreadable || (first && problemText(first))}</p>
+      </section>
+    );
+  }
+  const ok = !problems.length;
+  const sound = (verdict: string) => !problems.some((found) => found.verdict === verdict);
+  return (
+    <>
+      <section class={`notice stack ${ok ? "good" : "bad"}`} data-verdict={ok ? "pass" : "fail"}>
+        <h2>
+          <Icon name={ok ? "check" : "warning"} />{" "}
+          {ok ? t("The log and its dice check out") : t("This log does not check out")}
+        </h2>
+        {!ok && (
+          <ul class="verifier-limits">
+            {problems.slice(0, MOST_LISTED).map((found, at) => (
+              <li key={at}>
+                <strong>{t("Entry {seq}", { seq: found.seq })}:</strong>{" "}
+                {found.kind === "unreadable" ? unreadable : problemText(found)}
+              </li>
+            ))}
+          </ul>
+        )}
+        {problems.length > MOST_LISTED && (
+          <p>{t("and {n} more", { n: problems.length - MOST_LISTED })}</p>
+        )}
+      </section>
+      {report.broken.size > 0 && (
+        <p class="notice">
+          <Icon name="warning" />{" "}
+          {t(
+            "The server says that it lost entries, at: {list}. A crash can do that, but so can a host who wants to roll again.",
+            { list: listed(report.broken) },
+          )}
+        </p>
+      )}
+      <section class="panel stack">
+        <h2>{opened?.name || t("The table")}</h2>
+        <dl class="verifier-facts">
+          <Verdict name={t("Chain and receipts")} sound={sound("chain")}>
+            {t("{n} entry read.|{n} entries read.", { n: report.entries })}{" "}
+            {report.receipts
+              ? t("Compared with your receipt.")
+              : t("No receipt of your own was compared.")}
+          </Verdict>
+          <Verdict name={t("Dice")} sound={sound("dice")}>
+            {t("Rolls worked out again: {done} of {all}. With a witness: {witnessed}.", {
+              done: report.recomputed,
+              all: report.rolls,
+              witnessed: report.witnessed,
+            })}{" "}
+            {report.closed && t("The table is closed, and its seed was checked too.")}{" "}
+            {report.waiting && t("The last roll was declared and not yet rolled.")}
+          </Verdict>
+          <dt>{t("Rules")}</dt>
+          <dd>{t("Not checked here.")}</dd>
+          <dt>{t("Last entry")}</dt>
+          <dd>
+            {last.seq} · {day(last.at)} {clock(last.at)}
+            <br />
+            <code>{last.hash}</code>
+            <p class="faint">
+              {t("Every seat's copy has this same code at this entry. Compare it with a friend's.")}
+            </p>
+          </dd>
+          <Noted name={t("Hidden, not revealed")} seqs={report.sealed} />
+          <Noted name={t("Dice typed in")} seqs={report.entered} />
+          <Noted name={t("Witness was silent")} seqs={report.missed} />
+          <Noted name={t("Set by hand")} seqs={report.overrides} />
+          <Noted name={t("Undone or amended")} seqs={report.corrected} />
+          <Noted name={t("Contested")} seqs={report.disputed} />
+        </dl>
+      </section>
+    </>
+  );
+}
+
+function Verdict(props: { name: string; sound: boolean; children: unknown[] }) {
+  return (
+    <>
+      <dt>{props.name}</dt>
+      <dd>
+        <strong class={props.sound ? "good" : "bad"}>
+          <Icon name={props.sound ? "check" : "close"} />{" "}
+          {props.sound ? t("No fault found.") : t("Faults found.")}
+        </strong>{" "}
+        {props.children}
+      </dd>
+    </>
+  );
+}
+
+function Noted({ name, seqs }: { name: string; seqs: Set<number> }) {
+  if (!seqs.size) return null;
+  return (
+    <>
+      <dt>{name}</dt>
+      <dd>{t("Entry {list}|Entries {list}", { n: seqs.size, list: listed(seqs) })}</dd>
+    </>
+  );
+}
+
+function listed(seqs: Set<number>): string {
+  const more =
+    seqs.size > MOST_LISTED ? ` ${t("and {n} more", { n: seqs.size - MOST_LISTED })}` : "";
+  return [...seqs].slice(0, MOST_LISTED).join(", ") + more;
+}
