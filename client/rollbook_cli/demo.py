@@ -9,6 +9,8 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.json import decode
+
 from rollbook_cli.audit import print_audit
 from rollbook_cli.piped import Printer, send_line
 from rollbook_cli.screen import is_full_screen_possible, show
@@ -16,7 +18,9 @@ from rollbook_cli.script import stdin_lines
 from rollbook_client import Client, Refusal, Server, Table
 from rollbook_client.files import save
 from rollbook_client.narration import board_lines, text
-from rollbook_protocol.actions import Action
+from rollbook_protocol.actions import Action, Choice
+from rollbook_protocol.receipts import Receipt
+from rollbook_server.store import open_store
 from rollbook_server.web.options import Options
 from rollbook_server.web.serve import running
 
@@ -47,10 +51,22 @@ async def _demo(args: Namespace, options: Options) -> bytes:
                 await _in_lines(link, watching=args.browser)
         table = Table(link)
         show([text(""), *board_lines(await table.state())])
-        log = b"".join([piece async for piece in table.export()])
+        export = b"".join([piece async for piece in table.export()])
+    log = await _opened(export, options)
     if args.output:
         await save(Path(args.output), log)
     return log
+
+
+async def _opened(export: bytes, options: Options) -> bytes:
+    """The log with the Gendo's sealed parts too, so that the audit can check the rules in full."""
+    signed = export.splitlines()[-1]
+    head = decode(signed, type=Receipt).receipt
+    store = await open_store(data=options.data)
+    try:
+        return b"\n".join([*await store.read(head.table, 0, head.seq), signed, b""])
+    finally:
+        await store.close()
 
 
 async def _open_page(link: str) -> bool:
@@ -62,7 +78,7 @@ async def _open_page(link: str) -> bool:
 
 
 async def _in_lines(link: str, watching: bool) -> None:
-    """Spit takes the lines of stdin, and when they run out, the first action on offer."""
+    """Spit takes the lines of stdin, and when they run out, fights on by himself."""
     printer = Printer()
     client = Client(link, listener=printer, shared=watching, patience=10)
     printer.follow(client)
@@ -87,7 +103,14 @@ async def _in_lines(link: str, watching: bool) -> None:
             await send_line(client, *line)
         while await turn() and (action := awaited()):
             try:
-                await client.take(action)
+                await client.take(action, *map(_boldest, action.choices))
             except Refusal as refusal:
                 if refusal.code not in ("stale_turn", "table_closed"):
                     raise
+
+
+def _boldest(choice: Choice) -> int:
+    """All the Ego he may spend, and no action given up for defence."""
+    texts = [option.text for option in choice.options]
+    bold = [at for at, text in enumerate(texts) if text.startswith(("ego", "passive", "cutting"))]
+    return bold[-1] if bold else choice.default or 0

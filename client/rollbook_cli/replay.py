@@ -1,16 +1,13 @@
 """rollbook replay"""
 
-import asyncio
-import sys
-import tempfile
 from argparse import Namespace
 from collections import deque
 from collections.abc import Iterator
-from contextlib import closing
 from typing import IO
 
+from rollbook_cli.logs import opened, with_progress
 from rollbook_cli.screen import complain, is_full_screen_possible, show, show_json
-from rollbook_client import Logged, Refusal, Table
+from rollbook_client import Logged, Refusal
 from rollbook_client.narration import Strikes, board_lines, headline, narrate, numbered, text
 from rollbook_protocol.entries import read_entry
 from rollbook_protocol.proof import Checker, Problem, read_log
@@ -22,12 +19,12 @@ Step = tuple[Logged, State]
 def run(args: Namespace) -> int:
     full_screen = is_full_screen_possible() and not args.json and not args.plain
     problems: list[Problem] = []
-    with closing(_open(args.log)) as file:
+    with opened(args.log) as log, with_progress(log, "Reading") as file:
         folded = _steps(file, None if full_screen else args.at, problems)
         steps = list(deque(folded, maxlen=1) if args.json else folded)
     state = steps[-1][1] if steps else State()
     if args.at is not None and args.at > state.seq:
-        raise Refusal("no_such_entry", f"There is no entry {args.at}: the last is {state.seq}.")
+        raise Refusal("no_entry", f"There is no entry {args.at}: the last is {state.seq}.")
     if args.json:
         show_json(_summary(state))
     elif full_screen:
@@ -40,22 +37,6 @@ def run(args: Namespace) -> int:
         first = f"Entry {problems[0].seq}: {problems[0].message}"
         complain(f"Do not trust this log. {first} `rollbook audit` tells more.")
     return 1 if problems else 0
-
-
-def _open(log: str) -> IO[bytes]:
-    if log == "-":
-        return sys.stdin.buffer
-    if "://" not in log:
-        return open(log, "rb")
-    file = tempfile.TemporaryFile()  # noqa: SIM115
-
-    async def download() -> None:
-        async for piece in Table(log).export():
-            file.write(piece)
-
-    asyncio.run(download())
-    file.seek(0)
-    return file
 
 
 def _steps(file: IO[bytes], until: int | None, problems: list[Problem]) -> Iterator[Step]:

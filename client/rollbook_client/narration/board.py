@@ -5,10 +5,9 @@ from rich.text import Text
 
 from rollbook_client.narration.entries import title
 from rollbook_client.narration.safe import harmless, text
-from rollbook_protocol.board import Combatant, Tag, Track, Turn
+from rollbook_protocol.board import Combatant, Tag, Track
 from rollbook_protocol.state import State
 
-BAR = 10
 _HEALTH = {"unhurt": "green", "hurt": "yellow", "badly hurt": "red"}
 
 
@@ -31,48 +30,65 @@ def headline(state: State) -> str:
     return f"Round {fight.round}: {acting} to {task}" if acting else f"Round {fight.round}"
 
 
-def board_lines(state: State) -> list[Text]:
+def board_lines(state: State, height: int | None = None) -> list[Text]:
+    """To fit `height`, those who wait shrink to a line each, and then everyone does."""
     board, fight = state.board, state.board.fight
-    turns = {turn.combatant: turn for turn in fight.order} if fight else {}
-    acting = fight.acting if fight else ()
-    lines: list[Text] = []
-    for id in dict.fromkeys([*turns, *board.combatants]):
-        if combatant := board.combatants.get(id):
-            owner = state.seats[combatant.owner].name if combatant.owner in state.seats else ""
-            lines.append(_name(combatant, turns.get(id), id in acting, owner))
-            lines += [_bar(track) for track in combatant.tracks]
-            if not combatant.tracks and combatant.status == "active":
-                lines.append(text(f"  {combatant.health}", _HEALTH.get(combatant.health, "")))
-            if combatant.tags:
-                lines.append(text(f"  {', '.join(map(_tag, combatant.tags))}", "magenta"))
+    order = [turn.combatant for turn in fight.order] if fight else []
+    ids = [id for id in dict.fromkeys([*order, *board.combatants]) if id in board.combatants]
+    for in_full in (ids, fight.acting if fight else (), ()):
+        lines = [line for id in ids for line in _lines(state, board.combatants[id], id in in_full)]
+        if height is None or len(lines) <= height:
+            break
     return lines
 
 
-def _name(combatant: Combatant, turn: Turn | None, acting: bool, owner: str) -> Text:
-    down = combatant.status != "active"
-    style = "dim" if down else "bold cyan" if combatant.side == "party" else "bold"
-    notes = [owner, "hidden" if combatant.hidden else ""]
-    if turn and turn.score is not None and not down:
-        notes += [f"init {turn.score}", f"{turn.actions} left" if turn.actions else ""]
-    return Text.assemble(
+def _lines(state: State, combatant: Combatant, in_full: bool) -> list[Text]:
+    fight, up = state.board.fight, combatant.status == "active"
+    acting = fight is not None and combatant.id in fight.acting
+    style = "dim" if not up else "bold cyan" if combatant.side == "party" else "bold"
+    name = Text.assemble(
         ("▶ " if acting else "  ", "bold yellow"),
-        text(combatant.name, f"{style} reverse" if acting else style),
-        (f" {combatant.status}" if down else "", "bold red"),
-        text(f" {', '.join(filter(None, notes))}".rstrip(), "dim"),
+        text(combatant.name, style + " reverse" * acting + " italic" * combatant.hidden),
     )
+    looks = text(combatant.health, _HEALTH.get(combatant.health, ""))
+    looks = looks if up else text(combatant.status, "bold red")
+    if in_full:
+        lines = [name + text(f" {_notes(state, combatant)}".rstrip(), "dim")]
+        lines += [Text("  ") + looks] if not up or not combatant.tracks else []
+        lines += map(_track, combatant.tracks)
+    else:
+        name.truncate(12, overflow="ellipsis", pad=True)
+        lines = [name + " " + (_briefly(combatant.tracks) if up and combatant.tracks else looks)]
+    if combatant.tags:
+        lines.append(text(f"  {', '.join(map(_tag, combatant.tags))}", "magenta"))
+    return lines
 
 
-def _bar(track: Track) -> Text:
+def _notes(state: State, combatant: Combatant) -> str:
+    turn = state.board.fight and state.board.fight.turn(combatant.id)
+    notes = ["hidden"] if combatant.hidden else []
+    if turn and turn.score is not None and combatant.status == "active":
+        notes += [f"init {turn.score}", f"{turn.actions} left"][: 1 + bool(turn.actions)]
+    if owner := state.seats.get(combatant.owner):
+        notes.append(f"({owner.name})")
+    return " ".join(notes)
+
+
+def _track(track: Track) -> Text:
+    name = set_cell_size(harmless(title(track.name)), 8)
+    return Text.assemble(f"  {name} ", _bar(track, 8), f" {track.left}/{track.max}")
+
+
+def _briefly(tracks: tuple[Track, ...]) -> Text:
+    return _bar(tracks[0], 4) + "".join(f" {track.left}" for track in tracks[:3])
+
+
+def _bar(track: Track, cells: int) -> Text:
     share = min(max(track.left / track.max, 0), 1) if track.max > 0 else 0
     # The last point shows, and so does the first wound.
-    full = BAR if share == 1 else min(max(round(share * BAR), share > 0), BAR - 1)
+    full = cells if share == 1 else min(max(round(share * cells), share > 0), cells - 1)
     colour = "green" if share > 1 / 2 else "yellow" if share > 1 / 4 else "red"
-    return Text.assemble(
-        f"  {set_cell_size(harmless(title(track.name)), 9)} ",
-        ("█" * full, colour),
-        ("░" * (BAR - full), "dim"),
-        f" {track.left}/{track.max}",
-    )
+    return Text.assemble(("█" * full, colour), ("░" * (cells - full), "dim"))
 
 
 def _tag(tag: Tag) -> str:

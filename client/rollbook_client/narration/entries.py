@@ -74,7 +74,7 @@ def _happening(event: e.Event, state: State) -> Text | None:
         case e.TableClosed():
             return text("The table is closed, and its seed is in the log.", "bold cyan")
         case e.SeatAdded() if event.role != "gm":
-            return text(f"{event.name} takes a seat.", "dim")
+            return text(f"New at the table: {event.name}", "dim")
         case e.SeatRemoved():
             return text(f"{event.name} has lost their seat.", "dim")
         case e.LinkReplaced():

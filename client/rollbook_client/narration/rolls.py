@@ -32,10 +32,20 @@ def told(event: Told, roller: str = "", proof: str = "") -> list[Text]:
     """`roller` is the name of the seat, for a roll that is no combatant's."""
     if isinstance(event, Noted):
         return _note(event)
-    lines = [Text(" ").join(filter(None, [_who(event, roller), *_result(event, proof)]))]
+    head, dice = [_who(event, roller), text(event.reading, "cyan")], _dice(event)
+    verdict = _verdict(event, proof)
+    # Several figures take a line of their own, so that the verdict is never wrapped away.
+    if event.result:
+        lines = [_spaced(*head, *verdict), Text("  ") + dice]
+    else:
+        lines = [_spaced(*head, dice, *verdict)]
     steps = "" if _is_notation(event) else event.working
     working = "; ".join(filter(None, [_sum(event.terms), steps]))
     return [*lines, text(f"  {working}", "dim")] if working else lines
+
+
+def _spaced(*pieces: Text) -> Text:
+    return Text(" ").join(filter(None, pieces))
 
 
 def _note(note: Noted) -> list[Text]:
@@ -45,31 +55,30 @@ def _note(note: Noted) -> list[Text]:
 
 
 def _who(roll: Rolled, roller: str) -> Text:
-    line = text(named(roll.who) or roller, "bold")
-    words = ["rolls" if line and roll.what == "roll" else "" if roll.what == "roll" else roll.what]
-    if roll.target:
-        words.append(f"→ {named(roll.target)}")
-    if roll.using:
-        words.append(f"({roll.using})")
-    return Text(" ").join(filter(None, [line, text(" ".join(filter(None, words)))]))
+    who = named(roll.who) or roller
+    return _spaced(
+        text(who, "bold"),
+        text(roll.what if roll.what != "roll" else "rolls" if who else ""),
+        text(f"→ {named(roll.target)}" if roll.target else ""),
+        text(f"({roll.using})" if roll.using else ""),
+    )
 
 
-def _result(roll: Rolled, proof: str) -> list[Text]:
+def _dice(roll: Rolled) -> Text:
     figures = ", ".join(f"{term.label} {term.value}" for term in roll.result)
-    figures = figures or ("" if roll.total is None else str(roll.total))
-    sources = []
-    if roll.reused:
-        sources.append(f"dice of #{roll.reused.seq}")
+    figures = figures or ("" if roll.total is None else f"= {roll.total}")
+    return _spaced(_faces(roll), text(figures, "bold"))
+
+
+def _verdict(roll: Rolled, proof: str) -> list[Text]:
+    sources = [f"dice of #{roll.reused.seq}"] if roll.reused else []
     if roll.entered or (roll.counts and not roll.reused):
         sources.append("entered")
     return [
-        text(roll.reading, "cyan"),
-        _faces(roll),
-        text(f"= {figures}" if figures else "", "bold"),
         text(roll.outcome.upper(), "bold green" if roll.outcome in _GOOD else "bold red"),
-        text(f"# {roll.comment}" if roll.comment else "", "italic"),
-        text(f"({', '.join(sources)})" if sources else "", "dim yellow"),
         text(_PROOFS.get(proof, "") if roll.dice else "", "dim green"),
+        text(f"({', '.join(sources)})" if sources else "", "dim yellow"),
+        text(f"# {roll.comment}" if roll.comment else "", "italic"),
     ]
 
 

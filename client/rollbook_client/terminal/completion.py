@@ -1,13 +1,14 @@
 """What could come next in a typed line."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
 
 from rollbook_client.errands import USAGES
+from rollbook_client.terminal.usage import Shape, is_keyword
 from rollbook_client.typed import WORD, verb_of, words_of
 from rollbook_protocol.actions import Action, Game, Usage
 from rollbook_protocol.state import Seat, State
@@ -58,57 +59,54 @@ class Completer(Struct, frozen=True):
         ]
 
     def _offers(self, usage: Usage, words: list[str], typed: str) -> Iterator[str]:
-        board, game = self.state.board, self.game
-        slots = usage.usage.replace("[", " ").replace("]", " ").split()[1:]
-        slot = slots[len(words)] if len(words) < len(slots) else ""
-        required = len(words) < len(usage.usage.partition("[")[0].split()) - 1
-        keyword = words[-1].lower() if words else ""
-        if keyword in slots[:-1] and slots[slots.index(keyword) + 1].split("|")[0].isupper():
-            slot, required = slots[slots.index(keyword) + 1], True
+        game = self.game
         if usage.name == "help":
-            yield from (u.name for u in self.usages)
+            yield from (known.name for known in self.usages)
         elif usage.name == "house" and game:
-            for rule in game.house_rules:
-                yield from (rule.options if keyword == rule.name else ()) if words else [rule.name]
+            rules = {rule.name: rule.options for rule in game.house_rules}
+            yield from rules.get(words[-1].lower(), ()) if words else rules
         elif usage.name == "preset" and game:
             yield from game.presets
-        elif usage.name == "encounter" and words:
-            yield from (encounter.name for encounter in board.encounters)
-        elif (usage.name, len(words)) in (("add", 0), ("sheet", 1)):
-            yield from game.examples if game and not words else ()
-            yield from _sheet_files(typed)
+        elif usage.name == "encounter" and len(words) == 1:
+            yield from (encounter.name for encounter in self.state.board.encounters)
         else:
-            yield from self._names(slot, words)
-            yield from self._options(usage.name, keyword if required else None)
-            for kept in [slot] if required else slots[len(words) if slot.isupper() else 0 :]:
-                yield from (w for w in kept.split("|") if re.fullmatch("[a-z][a-z-]+", w))
+            for expected in Shape.of(usage.usage).expected(words):
+                yield from self._values(expected, usage.name, words, typed)
 
-    def _names(self, slot: str, words: list[str]) -> Iterator[str]:
-        combatants, kinds = self.state.board.combatants.values(), slot.split("|")
+    def _values(self, kind: str, verb: str, words: list[str], typed: str) -> Iterable[str]:
+        board = self.state.board
+        combatants = board.combatants.values()
         named = [c for c in combatants if words and plain(c.name).startswith(plain(words[0]))]
-        if "PLAYER" in kinds:
-            seats = self.state.seats.values()
-            yield from (seat.name for seat in seats if seat.role == "player" and not seat.removed)
-        elif "TRACK" in kinds:
-            yield from (track.name for combatant in named for track in combatant.tracks)
-        elif {"LABEL", "CONDITION"} & set(kinds):
-            yield from (tag.name for combatant in named for tag in combatant.tags)
-        elif {"NAME", "TARGET", "WHO"} & set(kinds):
-            acting = self.state.board.fight.acting if self.state.board.fight else ()
-            # Whoever is to act leads the first name, and is the least likely second.
-            ranked = sorted(combatants, key=lambda c: (c.id in acting) == bool(words))
-            yield from (combatant.name for combatant in ranked)
+        match kind:
+            case "NAME" | "TARGET" | "PATIENT":
+                acting = board.fight.acting if board.fight else ()
+                # Whoever is to act is the likeliest first name, and the least likely second.
+                ranked = sorted(combatants, key=lambda c: (c.id in acting) == bool(words))
+                return [combatant.name for combatant in ranked]
+            case "PLAYER":
+                seats = self.state.seats.values()
+                return [seat.name for seat in seats if seat.role == "player" and not seat.removed]
+            case "TRACK":
+                return [track.name for combatant in named for track in combatant.tracks]
+            case "LABEL" | "CONDITION":
+                return [tag.name for combatant in named for tag in combatant.tags]
+            case "SHEET":
+                return [*(self.game.examples if self.game else ()), *_sheet_files(typed)]
+            case "FILE":
+                return _sheet_files(typed)
+            case "WEAPON" | "R":
+                return [value for key, value in self._options("attack") if [key] == words[-1:]]
+            case "OPTION" | "POOL":
+                return [key for key, value in self._options(verb) if not value]
+        return [kind] if is_keyword(kind) else []
 
-    def _options(self, verb: str, keyword: str | None) -> Iterator[str]:
-        """What the server's own actions would say: after `keyword`, or else at the end."""
+    def _options(self, verb: str) -> Iterator[tuple[str, str]]:
+        """The first two words of each option that the server's own actions give this verb."""
         for action in self.actions:
-            if action.line.split()[0] == f"/{verb}":
-                for option in (o for choice in action.choices for o in choice.options):
-                    words = words_of(option.text)
-                    if words[1:] and words[0] == keyword:
-                        yield words[1]
-                    elif words and verb == "answer":
-                        yield words[0]
+            if verb_of(action.line) == verb:
+                for option in (option for choice in action.choices for option in choice.options):
+                    if words := words_of(option.text):
+                        yield words[0], "".join(words[1:2])
 
 
 def _typeable(word: str) -> str:

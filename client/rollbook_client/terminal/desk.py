@@ -1,42 +1,20 @@
 """Where a seat types: the input line, its history, and the menu above it."""
 
 from rich.text import Text
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import VerticalGroup
-from textual.message import Message
 from textual.widgets import Input, OptionList, Static
 
 from rollbook_client.narration import harmless, text
 from rollbook_client.terminal.completion import Completer, Completion
+from rollbook_client.terminal.line import Entered, InputLine
 from rollbook_client.terminal.menu import Form, in_order, label
 from rollbook_protocol.actions import Action
 
-_IDLE = "Tab: pick an action · type / for commands, or just chat · ↑ history · Ctrl+Q: leave"
+_IDLE = "Tab: pick an action · /help · ↑ history · PgUp: earlier · Ctrl+Q: leave"
 _PICKING = "↑ ↓ move · Enter: take it · Esc: back"
-_FILLING = "← → change · ↑ ↓ move · Enter: send · or type more, such as mod -1 · Esc: back"
-
-
-class Entered(Message):
-    """A line to send. `turn` is that of the action that it takes."""
-
-    def __init__(self, line: str, turn: str = "") -> None:
-        super().__init__()
-        self.line, self.turn = line, turn
-
-
-class _Line(Input):
-    def _on_paste(self, event: events.Paste) -> None:
-        """A pasted script is sent line by line. Other text becomes one line."""
-        event.prevent_default()
-        event.stop()
-        lines = [line.strip() for line in event.text.splitlines() if line.strip()]
-        if len(lines) > 1 and not self.value and all(line[0] in "/#" for line in lines):
-            for line in (line for line in lines if line[0] == "/"):
-                self.post_message(Entered(line))
-        else:
-            self.replace(harmless(" ".join(lines)), *self.selection)
+_FILLING = "← → change · ↑ ↓ move · Enter: send · or type on, as in mod -1 · Esc: back"
 
 
 class _Menu(OptionList, can_focus=False):
@@ -45,25 +23,16 @@ class _Menu(OptionList, can_focus=False):
 
 class Desk(VerticalGroup):
     DEFAULT_CSS = """
-    Desk _Menu { height: auto; max-height: 6; border: none; padding: 0 1; background: $surface;
+    Desk _Menu { height: 4; border: none; padding: 0 1; background: $surface;
                  scrollbar-size-vertical: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    Desk _Menu.form { height: auto; min-height: 4; max-height: 8; }
     Desk _Menu > .option-list--option-highlighted { background: $primary 70%; color: $text; }
-    Desk _Line, Desk _Line:focus { height: 1; border: none; padding: 0 1; background: $panel; }
+    InputLine, InputLine:focus { height: 1; border: none; padding: 0 1; background: $panel; }
     """
-    BINDINGS = [
-        Binding("tab", "tab(1)", priority=True),
-        Binding("shift+tab", "tab(-1)", priority=True),
-        Binding("down", "arrow(1)", priority=True),
-        Binding("up", "arrow(-1)", priority=True),
-        Binding("right", "change(1)", priority=True),
-        Binding("left", "change(-1)", priority=True),
-        Binding("enter", "enter", priority=True),
-        Binding("escape", "back", priority=True),
-    ]
 
     def __init__(self, completer: Completer, keys: Static) -> None:
         super().__init__()
-        self.line = _Line(placeholder="Type a message or a /command", select_on_focus=False)
+        self.line = InputLine(self._press)
         self.menu = _Menu()
         self._keys = keys
         self._completer = completer
@@ -79,7 +48,6 @@ class Desk(VerticalGroup):
         yield self.line
 
     def on_mount(self) -> None:
-        self.line.cursor_blink = False
         self.line.focus()
         self._offer()
 
@@ -102,14 +70,28 @@ class Desk(VerticalGroup):
         self._set(line)
         self._offer()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Keys that have no work here go on to the input line, or to the app."""
-        if action == "back":
-            return bool(self.line.value) or self.menu.highlighted is not None
-        return action != "change" or self._form is not None
+    def clear(self) -> None:
+        self._form, self._recalled = None, 0
+        self.write("")
 
-    def action_tab(self, step: int) -> None:
+    def _press(self, key: str) -> bool:
         self._notice_typing()
+        match key:
+            case "tab" | "shift+tab":
+                self._move(1 if key == "tab" else -1)
+            case "down" | "up":
+                self._arrow(1 if key == "down" else -1)
+            case "right" | "left" if self._form:
+                self._change(self._form, 1 if key == "right" else -1)
+            case "enter":
+                self._enter()
+            case "escape" if self.line.value or self.menu.highlighted is not None:
+                self.clear()
+            case _:
+                return False
+        return True
+
+    def _move(self, step: int) -> None:
         if count := self.menu.option_count:
             at = self.menu.highlighted
             self.menu.highlighted = (min(step, 0) if at is None else at + step) % count
@@ -117,22 +99,18 @@ class Desk(VerticalGroup):
                 (self.write if count == 1 else self._set)(picked.line)
             self._show_keys()
 
-    def action_arrow(self, step: int) -> None:
-        self._notice_typing()
+    def _arrow(self, step: int) -> None:
         if self.menu.highlighted is not None or (step > 0 and not self._recalled):
-            self.action_tab(step)
+            self._move(step)
         elif 0 <= self._recalled - step <= len(self._history):
             self._recalled -= step
             self.write(self._history[-self._recalled] if self._recalled else "")
 
-    def action_change(self, step: int) -> None:
-        self._notice_typing()
-        if self._form:
-            self._form.turn_over(self.menu.highlighted or 0, step)
-            self.write(self._form.line)
+    def _change(self, form: Form, step: int) -> None:
+        form.turn_over(self.menu.highlighted or 0, step)
+        self.write(form.line)
 
-    def action_enter(self) -> None:
-        self._notice_typing()
+    def _enter(self) -> None:
         if isinstance(picked := self._picked(), Action):
             form = Form(picked)
             # Ending a fight or adding foes deserves a look at the line first.
@@ -143,10 +121,6 @@ class Desk(VerticalGroup):
                 self._send(form.line, picked.turn)
         elif line := self.line.value.strip():
             self._send(line, self._form.action.turn if self._form else "")
-
-    def action_back(self) -> None:
-        self._form, self._recalled = None, 0
-        self.write("")
 
     @on(Input.Changed)
     def _notice_typing(self) -> None:
@@ -162,16 +136,16 @@ class Desk(VerticalGroup):
     @on(OptionList.OptionSelected)
     def _clicked(self) -> None:
         if self._form:
-            self.action_change(1)
+            self._change(self._form, 1)
         elif isinstance(picked := self._picked(), Completion):
             self.write(picked.line)
         else:
-            self.action_enter()
+            self._enter()
 
     def _send(self, line: str, turn: str) -> None:
         if self._history[-1:] != [line]:
             self._history.append(line)
-        self.action_back()
+        self.clear()
         self.post_message(Entered(line, turn))
 
     def _set(self, line: str) -> None:
@@ -205,7 +179,8 @@ class Desk(VerticalGroup):
         was_form = self.menu.has_class("form")
         self.menu.set_options(rows).set_class(self._form is not None, "form")
         self.menu.highlighted = None if not self._form else at if was_form else 0
-        self.menu.display = bool(rows)
+        # It keeps its place when it is empty, so that the log does not jump at each key.
+        self.menu.display = bool(rows or completer.actions)
         self._show_keys()
 
     def _show_keys(self) -> None:

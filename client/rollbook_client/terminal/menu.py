@@ -6,6 +6,7 @@ from rich.text import Text
 
 from rollbook_client.choosing import line_for
 from rollbook_client.narration import text
+from rollbook_client.narration.rolls import named
 from rollbook_protocol.actions import Action
 from rollbook_protocol.board import Board
 from rollbook_protocol.events import Noted
@@ -19,12 +20,10 @@ def in_order(actions: Sequence[Action]) -> list[Action]:
 
 
 def label(action: Action, board: Board) -> Text:
-    who, target = (
-        board.combatants[id].name if id in board.combatants else "someone unseen"
-        for id in (action.combatant, action.target)
-    )
-    words = Noted(action.label, who, target).sentence
-    if action.combatant and "{who}" not in action.label:
+    combatant = board.combatants.get(action.combatant)
+    who = combatant.name if combatant else ""
+    words = Noted(action.label, who, named(action.target)).sentence
+    if who and "{who}" not in action.label:
         words = f"{who}: {words}"
     return text(words, {"prompt": "bold yellow", "turn": "bold"}.get(action.kind, ""))
 

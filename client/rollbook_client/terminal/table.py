@@ -16,8 +16,9 @@ from rollbook_client.client import Client
 from rollbook_client.errands import perform
 from rollbook_client.narration import text
 from rollbook_client.terminal.completion import Completer
-from rollbook_client.terminal.desk import Desk, Entered
+from rollbook_client.terminal.desk import Desk
 from rollbook_client.terminal.frame import Frame
+from rollbook_client.terminal.line import Entered
 from rollbook_client.terminal.log import LogView
 from rollbook_protocol.actions import Game
 from rollbook_protocol.entries import read_entry
@@ -92,7 +93,7 @@ class TableApp(Frame):
             self.copy_to_clipboard(selected)
             self.screen.clear_selection()
         elif self.desk.line.value:
-            self.desk.action_back()
+            self.desk.clear()
         else:
             self.exit()
 
@@ -214,7 +215,7 @@ class TableApp(Frame):
         away = ", ".join(seat.name for seat in others if seat.id not in client.online)
         alarms = len(client.alarms)
         parts = [
-            f"you are {client.seat.name}" if client.seat.id else "you are watching",
+            f"seat: {client.seat.name}" if client.seat.id else "watching",
             alarms and f"ALARMS: {alarms}",
             here and f"online: {here}",
             away and f"away: {away}",
