@@ -1,5 +1,21 @@
-"""Any game: a tracker of turns, points and conditions. docs/freeform.md is the manual."""
+"""Any game: a tracker of turns, points and conditions. docs/freeform.md is the manual.
+
+The other names are for a rule set that fights with the tracker, as docs/rule-sets.md shows.
+"""
 
 from rollbook_server.rules.freeform.game import Freeform
+from rollbook_server.rules.freeform.order import end_turn, whose_turn
+from rollbook_server.rules.freeform.sheet import Stats, blank_stats, read_stats
+from rollbook_server.rules.freeform.tracker import Tracker
+from rollbook_server.rules.freeform.turns import on_turn
 
-__all__ = ["Freeform"]
+__all__ = [
+    "Freeform",
+    "Stats",
+    "Tracker",
+    "blank_stats",
+    "end_turn",
+    "on_turn",
+    "read_stats",
+    "whose_turn",
+]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from rollbook_protocol.actions import Action, Choice
 from rollbook_protocol.board import Board, Combatant, Option
 from rollbook_protocol.state import Seat
@@ -43,7 +45,13 @@ def tracker_actions(board: Board, seat: Seat) -> list[Action]:
         actions += _wounds(board, seat)
     for combatant in played:
         actions += _other_tracks(combatant)
-    return actions
+    return [_for_absent(board, seat, action) for action in actions]
+
+
+def _for_absent(board: Board, seat: Seat, action: Action) -> Action:
+    """The GM may act for a player, but play is not waiting for the GM."""
+    stands_in = seat.role == "gm" and action.combatant and board.combatants[action.combatant].owner
+    return replace(action, kind="free") if stands_in else action
 
 
 def _initiative(board: Board, seat: Seat) -> Iterator[Action]:

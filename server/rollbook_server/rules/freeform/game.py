@@ -33,8 +33,6 @@ from rollbook_server.rules.freeform.sheet import (
 from rollbook_server.rules.freeform.tracker import Tracker
 from rollbook_server.sheets import Fields
 
-_INITIATIVE = "1d20"
-
 
 class Character(Stats, frozen=True, kw_only=True):
     rolls: tuple[Roll, ...]
@@ -74,12 +72,12 @@ class Freeform(Tracker):
         *Tracker.verbs,
     )
     examples = EXAMPLES
-    blank_sheet = blank_stats(_INITIATIVE) | {"rolls": [{"name": "", "dice": ""}]}
+    blank_sheet = blank_stats() | {"rolls": [{"name": "", "dice": ""}]}
     words = {"pl": FREEFORM_POLISH}
 
     def read_sheet(self, data: dict[str, Any]) -> Sheet:
         fields = Fields(data, ALIASES)
-        sheet = Character(**read_stats(fields, _INITIATIVE), rolls=read_rolls(fields, "rolls"))
+        sheet = Character(**read_stats(fields), rolls=read_rolls(fields, "rolls"))
         for usual in sheet.rolls:
             if not notation.parse(usual.dice).dice:
                 raise fields.refuse(f"rolls.{usual.name}", 'must hold dice, such as "1d20+3"')

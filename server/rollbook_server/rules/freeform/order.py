@@ -76,21 +76,19 @@ def move_behind(scene: Scene, id: str, other: Combatant) -> None:
     _set_order(scene, (*order[: at + 1], new, *order[at + 1 :]))
 
 
-def count_move(scene: Scene, id: str, *, ends_turn: bool = False) -> None:
+def count_move(scene: Scene, id: str) -> None:
+    """Makes the buttons that were on offer stale, so that a second tap is refused."""
+    if fight := scene.board.fight:
+        counted = (replace(t, taken=t.taken + (t.combatant == id)) for t in fight.order)
+        _set_order(scene, counted)
+
+
+def end_turn(scene: Scene, id: str) -> None:
     """Conditions last for their bearer's own turns, so none runs out before it has bitten."""
-    if scene.board.fight is None:
-        return
-    _set_order(
-        scene,
-        (
-            replace(turn, taken=turn.taken + 1, actions=0 if ends_turn else turn.actions)
-            if turn.combatant == id
-            else turn
-            for turn in scene.board.fight.order
-        ),
-    )
-    if ends_turn:
-        after_round(scene, id)
+    count_move(scene, id)
+    order = fight_on(scene).order
+    _set_order(scene, (replace(t, actions=0) if t.combatant == id else t for t in order))
+    after_round(scene, id)
 
 
 def settle_order(scene: Scene) -> None:
@@ -116,7 +114,7 @@ def _move_on(scene: Scene) -> tuple[str, ...]:
         if turn.actions and takes_turns(scene.board, turn.combatant):
             return (turn.combatant,)
         if turn.actions:
-            count_move(scene, turn.combatant, ends_turn=True)
+            end_turn(scene, turn.combatant)
     _open_round(scene)
     return _move_on(scene)
 

@@ -17,9 +17,14 @@ _DICE = re.compile(r"[-+(0-9]|[dkw]([0-9%]|f$)")
 
 
 def dice_are_next(scene: Scene, words: Words) -> bool:
-    """Whether the next word is dice or a number, and so no name."""
+    return figure_is_next(scene, words, _DICE)
+
+
+def figure_is_next(scene: Scene, words: Words, start: re.Pattern[str]) -> bool:
+    """Whether the next word starts as `start` says and is no name, such as 2B. 7 takes quotes."""
     word = words.peek()
-    return bool(_DICE.match(word)) and all(plain(c.name) != word for c in scene.seen())
+    named = not word.isdigit() and any(plain(c.name) == word for c in scene.seen())
+    return bool(start.match(word)) and not named
 
 
 def implied(scene: Scene, words: Words) -> Combatant:

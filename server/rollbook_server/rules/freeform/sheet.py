@@ -12,6 +12,7 @@ from rollbook_server.rules import unpack
 from rollbook_server.sheets import Fields
 
 HP = "hp"
+INITIATIVE = "1d20"
 MOST_TRACKS = 12
 MOST_ROLLS = 50
 ALIASES = {
@@ -61,7 +62,7 @@ def stats_of(combatant: Combatant) -> Stats:
     return unpack(Stats, combatant.sheet)
 
 
-def read_stats(sheet: Fields, initiative: str) -> dict[str, Any]:
+def read_stats(sheet: Fields, initiative: str = INITIATIVE) -> dict[str, Any]:
     """The fields of `Stats`. `initiative` is for a sheet that gives none."""
     name, hp = sheet.name(), sheet.number(HP, 0)
     given = sheet.named("tracks", "max", most=MOST_TRACKS)
@@ -89,7 +90,7 @@ def read_rolls(sheet: Fields, key: str) -> tuple[Roll, ...]:
     return tuple(Roll(name, _dice(rolls, name)) for name in rolls.names())
 
 
-def blank_stats(initiative: str) -> dict[str, Any]:
+def blank_stats(initiative: str = INITIATIVE) -> dict[str, Any]:
     return {
         "name": "",
         "initiative": initiative,

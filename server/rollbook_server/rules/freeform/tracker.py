@@ -1,6 +1,6 @@
 """The fight of any game that has no combat rules of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from rollbook_protocol.actions import Action, HouseRule
@@ -11,6 +11,7 @@ from rollbook_protocol.text import quoted
 from rollbook_server.rules import RuleSet, Scene, Verb, Words
 from rollbook_server.rules.freeform.actions import tracker_actions
 from rollbook_server.rules.freeform.order import ORDER_RULES, settle_order
+from rollbook_server.rules.freeform.polish import TRACKER_POLISH
 from rollbook_server.rules.freeform.sketch import sketch
 from rollbook_server.rules.freeform.turns import TURN_VERBS
 from rollbook_server.rules.freeform.wounds import REACH, WOUND_VERBS
@@ -21,6 +22,7 @@ class Tracker(RuleSet):
 
     verbs: ClassVar[Sequence[Verb]] = (*TURN_VERBS, *WOUND_VERBS)
     house_rules: ClassVar[Sequence[HouseRule]] = (*ORDER_RULES, REACH)
+    words: ClassVar[Mapping[str, Mapping[str, str]]] = {"pl": TRACKER_POLISH}
     # The table of the sheet that takes `mana 3` from an /add line.
     sketched: ClassVar[str] = "tracks"
 

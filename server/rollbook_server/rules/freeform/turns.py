@@ -50,8 +50,8 @@ def _rollers(scene: Scene, words: Words) -> list[Combatant]:
     return [scene.involve(c) for c in rollers]
 
 
-def _on_turn(scene: Scene, words: Words) -> Combatant:
-    """Whoever has the turn, if it is the one named and this seat plays it."""
+def on_turn(scene: Scene, words: Words) -> Combatant:
+    """Whoever has the turn, if this seat plays it and the next word, if any, names it."""
     fight, acting = order.fight_on(scene), order.whose_turn(scene.board)
     named = scene.mine(words.next("a name")) if words else acting
     if acting and named == acting and controls(scene.seat, acting):
@@ -66,15 +66,15 @@ def _on_turn(scene: Scene, words: Words) -> Combatant:
 
 
 def _pass(scene: Scene, words: Words) -> None:
-    acting = _on_turn(scene, words)
+    acting = on_turn(scene, words)
     words.done()
     scene.tell(Noted("{who} ends the turn", acting.name))
-    order.count_move(scene, acting.id, ends_turn=True)
+    order.end_turn(scene, acting.id)
 
 
 def _delay(scene: Scene, words: Words) -> None:
     after = words.options("after") + words.options("target")
-    acting = _on_turn(scene, words)
+    acting = on_turn(scene, words)
     words.done()
     waiting = order.yet_to_act(scene.board, but=acting.id)
     if after:

@@ -1,5 +1,6 @@
 """/test, alone or opposed, and /condition."""
 
+import re
 from typing import NamedTuple
 
 from rollbook_protocol.board import Combatant
@@ -7,11 +8,13 @@ from rollbook_protocol.events import Noted
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.text import plain
 from rollbook_server.rules import Scene, Verb, Words, controls, pick
-from rollbook_server.rules.freeform.reading import leftover
+from rollbook_server.rules.freeform.reading import figure_is_next, leftover
 from rollbook_server.rules.strefa_zero.base import AGAINST, Piece, Side, read_pieces, side, terms_of
 from rollbook_server.rules.strefa_zero.challenge import challenge, check_challenge
 from rollbook_server.rules.strefa_zero.rolling import roll_side, tell_winner, throws
 from rollbook_server.rules.strefa_zero.sheet import CONDITION, character
+
+_NUMBER = re.compile("[-+0-9]")
 
 
 class Plan(NamedTuple):
@@ -50,22 +53,13 @@ def read_test(scene: Scene, words: Words) -> Plan:
     return Plan(tester, None, other, tuple(pieces))
 
 
-def _number_is_next(scene: Scene, words: Words) -> bool:
-    word = words.peek()
-    return bool(word) and word[0] in "+-0123456789" and not _names(scene, word, exactly=True)
-
-
-def _names(scene: Scene, word: str, *, exactly: bool = False) -> bool:
-    names = [plain(c.name) for c in scene.seen()]
-    return word in names if exactly else any(name.startswith(word) for name in names)
-
-
 def _tester(scene: Scene, words: Words) -> Combatant | None:
     """A player with one character may leave its name out."""
     word, own = words.peek(), scene.own()
-    if not words or word in AGAINST or _number_is_next(scene, words):
+    if not words or word in AGAINST or figure_is_next(scene, words, _NUMBER):
         return None
-    if scene.seat.role == "player" and len(own) == 1 and word and not _names(scene, word):
+    named = any(plain(c.name).replace(" ", "").startswith(word) for c in scene.seen())
+    if scene.seat.role == "player" and len(own) == 1 and not named:
         return scene.involve(own[0])
     return scene.mine(words.next("a name"))
 
@@ -75,7 +69,7 @@ def _opponent(scene: Scene, words: Words, target: str | None) -> Combatant | Non
     named = None
     if words:
         words.next("vs")
-        if not _number_is_next(scene, words):
+        if not figure_is_next(scene, words, _NUMBER):
             named = words.next("an opponent, or a number")
     name = named if target is None else target
     return None if name is None else scene.find(name)

@@ -1,0 +1,130 @@
+"""One seeded evening of random play, with every invariant checked after every line."""
+
+import random
+
+from rollbook_protocol.canon import canon
+from rollbook_protocol.entries import copy_for, read_entry
+from rollbook_protocol.events import Corrected, Noted, Rolled
+from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.state import GM, State, fold
+from rollbook_server.table import state_for
+from tests.rules import invariants
+from tests.rules.monkey import CROWD, LURKER, Monkey
+from tests.support.table import Sitting
+
+SPECTATOR = ""
+
+
+class Evening:
+    def __init__(self, rules, seed):
+        self.table = Sitting(rules, seed=seed)
+        self.random = random.Random(seed)
+        self.players = [self.table.join("Ana"), self.table.join("Ben")]
+        self.table.witnesses = self.players[: seed % 2]
+        self.monkey = Monkey(self.table, self.players, self.random)
+        self.views = dict.fromkeys([GM, *self.players, SPECTATOR], State())
+        self.met = {seat: set() for seat in self.views}
+        self.script = []
+        # All the English that the game showed.
+        self.phrases = set()
+        self.rounds = self.corrections = 0
+
+    def play(self, lines):
+        """A failure carries the script that led to it."""
+        try:
+            self._play(lines)
+        except Exception as error:
+            error.add_note("\n".join(self.script))
+            raise
+        return self
+
+    def _play(self, lines):
+        monkey = self.monkey
+        for _ in range(4):
+            self._send(monkey.arrival())
+        kinds = {
+            monkey.offered: 50,
+            monkey.typed: 20,
+            monkey.junk: 15,
+            monkey.meddling: 11,
+            monkey.correction: 8,
+        }
+        kinds |= {monkey.arrival: 3, monkey.secret: 2, monkey.traveller: 1}
+        for kind in self.random.choices(list(kinds), list(kinds.values()), k=lines):
+            before, seq = self.table.board, self.table.state.seq
+            self._send(kind(), legal=kind in (monkey.offered, monkey.traveller))
+            moves = self.table.book.moves
+            if moves and moves[-1].seq > seq and self.random.random() < 0.1:
+                self._send((GM, "/undo", {}), legal=True)
+                assert self.table.board == before, "/undo did not restore the board"
+        self._finish_round()
+
+    def _finish_round(self):
+        """No fight is stuck: the offered actions alone lead to the next round."""
+        fight = self.table.board.fight
+        for _ in range(CROWD * 40):
+            now = self.table.board.fight
+            if not (now and self._standing() and now.round == fight.round):
+                return
+            due = self._due()
+            passes = [a for a in due if a.kind == "prompt" or a.line.startswith("/pass")]
+            self._send(self.monkey.take(GM, self.random.choice(passes or due)), legal=True)
+        raise AssertionError("the round never ends")
+
+    def _standing(self):
+        return [c for c in self.table.board.combatants.values() if c.status == "active"]
+
+    def _due(self):
+        """The GM may take anyone's turn, or answer for them."""
+        return [action for action in self.table.actions(GM) if action.turn]
+
+    def _send(self, move, legal=False):
+        if move is None:
+            return
+        seat, line, more = move
+        table = self.table
+        self.script.append(f"#{table.state.seq + 1} {seat}: {line}")
+        try:
+            events = table.play(line, seat, **more)
+        except Refusal as refusal:
+            self.script[-1] += f"  => {refusal.code}"
+            assert not legal, f"a legal line was refused: {refusal}"
+            assert refusal.message.strip(), "a refusal with no message"
+            if seat != GM and LURKER not in line:
+                invariants.check_text(seat, refusal.message, self.met[seat])
+            if refusal.code == "confirm":
+                self._send((seat, refusal.retry, {}), legal=True)
+            return
+        self.corrections += any(isinstance(event, Corrected) for event in events)
+        self._note(events)
+        self._check()
+
+    def _check(self):
+        table, board = self.table, self.table.board
+        invariants.check_board(board)
+        if board.fight and self._standing():
+            self.rounds = max(self.rounds, board.fight.round)
+            assert self._due(), "the fight is stuck: nobody is offered a turn"
+        for seat in self.views:
+            seen = [c for c in board.combatants.values() if invariants.knows(seat, c)]
+            self.met[seat] |= {c.id for c in seen} | {c.name.split()[0] for c in seen}
+            for stored in table.stored[self.views[seat].seq :]:
+                copy = copy_for(seat, stored)
+                entry = read_entry(copy)
+                self.views[seat] = fold(self.views[seat], entry)
+                if seat != GM:
+                    invariants.check_text(seat, copy.decode(), self.met[seat])
+                    invariants.check_events(seat, entry.events, board)
+            assert self.views[seat] == state_for(table.state, seat), f"{seat} folds another state"
+            if seat != GM:
+                assert self.views[seat].board == invariants.expected_view(board, seat)
+        seat = self.random.choice(self.players)
+        invariants.check_text(seat, canon(actions := table.actions(seat)).decode(), self.met[seat])
+        self.phrases |= {action.label for action in actions}
+        self.phrases |= {choice.label for action in actions for choice in action.choices}
+
+    def _note(self, events):
+        self.phrases |= {event.text for event in events if isinstance(event, Noted)}
+        for rolled in (event for event in events if isinstance(event, Rolled)):
+            self.phrases |= {term.label for term in rolled.result}
+            assert len(rolled.marks) in (0, len(rolled.faces)), f"marks do not fit: {rolled}"

@@ -1,0 +1,66 @@
+"""What random play needs beyond the shipped examples, to reach the odd corners of each game."""
+
+_FIGHTER = """
+attributes = { body = 2, agility = 4, intellect = 2, psyche = 3, instinct = 2 }
+skills = { melee = 3, brawl = 3, projectiles = 3, mobility = 2, medicine = 3, focus = 1, reaction = 3, domination = 3, faith = 1, athletics = 1 }
+"""  # noqa: E501
+
+SHEETS = {
+    "degenesis": (
+        f"""name = "Gunner"{_FIGHTER}
+        armors = [{{ rating = 1, qualities = ["Bulletproof 4"] }}, {{ rating = 1 }}]
+        [[weapons]]
+        name = "Rifle"
+        skill = "projectiles"
+        damage = "4"
+        magazine = 4
+        qualities = ["Salvoes 3", "Jamming", "Smooth Running 1T", "Piercing 2"]
+        [[weapons]]
+        name = "Musket"
+        skill = "projectiles"
+        damage = "6+1D"
+        magazine = 1
+        qualities = ["Muzzle Loader", "Scatter", "Terrifying 2", "Loud"]
+        """,
+        f"""name = "Butcher"{_FIGHTER}
+        [[weapons]]
+        name = "Maul"
+        skill = "melee"
+        handling = 5
+        damage = "F"
+        qualities = ["Impact 2T", "Dazed", "Blunt"]
+        [[weapons]]
+        name = "Shard"
+        skill = "melee"
+        damage = "1D"
+        qualities = ["Fragile", "Cutting", "Fatal", "Smooth Running 1T"]
+        """,
+        """name = "Leech"
+        kind = "creature"
+        flesh = 2
+        trauma = 2
+        ego = 2
+        initiative = 1
+        attacks = [{ name = "Sting", dice = 14, damage = "1", qualities = ["Terrifying 3"] }]
+        """,
+    ),
+    "freeform": ('name = "Lair"\ninitiative = 20', 'name = "Rat"\nhp = 1\ninitiative = "1d2"'),
+    "strefa-zero": (
+        'name = "Pies"\nhp = 3\ncondition = -1\nskills = { Węch = 2 }',
+        'name = "Cudak"\nattributes = { mod = 1, roll = 2, "+" = 3, "力" = 4 }\nskills = { 5 = 5 }',
+    ),
+}
+
+# What goes where a verb's usage has a word in capitals. Any other such word is a combatant.
+BLANKS = {
+    "N": ("0", "1", "2", "3", "-2"),
+    "DICE": ("1d6", "3", "2d4-3", "1d2!"),
+    "ROLL": ("attack", "sword", "potion", "bite"),
+    "TRACK": ("hp", "luck", "condition"),
+    "ATTRIBUTE": ("siła", "percepcja", "7"),
+    "SKILL": ("skradanie", "czujność", "1"),
+    "STEP": ("zdrowy", "ranny"),
+    "POOL": ("body+melee", "psyche+domination", "medicine", "6D", "14D"),
+    "WEAPON": ("rifle", "musket", "maul", "shard", "blow", "kick", "splayer"),
+    "R": ("close", "far", "extreme", "30"),
+}
