@@ -95,7 +95,7 @@ class BareTable:
         return {**line, "nonce": nonce, "commitment": sha(self.secret(seat))}
 
     def say(self, text):
-        return self.write(self.part({"type": "said", "text": text}))
+        return self.write(self.part({"type": "said", "seat": "s2", "name": "Ana", "text": text}))
 
     def roll(self, seat="s2", sides=(6, 6, 6), to="all", command=None, **rolled):
         command = command or self.command(seat)

@@ -36,7 +36,7 @@ _REMARKS = {
     "retold": "Changed by a correction of an earlier entry",
     "entered": "Dice typed in, of which nothing is proved",
     "unrevealed": "Hidden rolls, never revealed",
-    "hidden_change": "Points changed by a sealed line",
+    "hidden_change": "Points lost with no roll or blow that this copy shows",
     "house_rule": "House rules changed",
     "new_link": "Seats given a new link, which the GM has seen",
 }

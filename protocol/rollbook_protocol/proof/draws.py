@@ -41,11 +41,13 @@ def check_draw(
             checked.fault("lane", "A secret is opened, but its lane does not move on.", seq)
         return None
     roll = Roll(seq, use.seat, use.n, use.commitment, use.declared, use.witness_seat, use.missed)
+    if use.late and holder and holder.secrets[0].declared:
+        roll.declared = seq - 1
     commanded = any(part.command is not None for part in parts)
-    if use.declared and commanded:
+    if roll.declared and commanded:
         checked.fault("witness", "A declared roll is rolled with another command.", seq)
     if holder:
-        roll.command = declaration if use.declared else holder.command
+        roll.command = declaration if roll.declared else holder.command
         _open(roll, holder, checked)
     elif not sealed or commanded or declaration is not None:
         checked.fault("lane", f"Secret {use.n} of seat {use.seat} is used up unseen.", seq)

@@ -58,7 +58,10 @@ class Lanes:
                 self._closed = True
         if self._joined_late:
             self._joined_late = False
-            waiting = _presumed(contents, trace, missed)
+            if use := trace.use:
+                use.late = True
+                if missed:
+                    waiting = trace.seq - 1, e.RollDeclared(use.seat, use.n, missed.witness_seat)
         if waiting or missed or self.waiting:
             self._settle(waiting, missed, trace, checked)
 
@@ -125,17 +128,6 @@ class Lanes:
             checked.unchecked.append(f"The roll declared in entry {seq} was lost in the break.")
         else:
             checked.fault("witness", f"The roll declared in entry {seq} was not rolled next.")
-
-
-def _presumed(
-    contents: Contents, trace: Trace, missed: e.WitnessMissed | None
-) -> tuple[int, e.RollDeclared] | None:
-    """The declaration that an entry speaks of, where the entry before it was not seen."""
-    named = any(secret.declared for part in contents.opened for secret in part.secrets)
-    if trace.use is None or not (named or missed):
-        return None
-    witness_seat = missed.witness_seat if missed else ""
-    return trace.seq - 1, e.RollDeclared(trace.use.seat, trace.use.n, witness_seat)
 
 
 def check_seed(seed: str, seed_hash: str, past: Iterable[Trace], checked: Checked) -> None:

@@ -13,7 +13,7 @@ _PAGE = 2048
 
 
 class Use(msgspec.Struct, array_like=True, gc=False):
-    """A secret's use as every seat sees it. The fields are the first of a Roll."""
+    """A secret's use as every seat sees it."""
 
     seat: str
     n: int
@@ -21,6 +21,8 @@ class Use(msgspec.Struct, array_like=True, gc=False):
     declared: int
     witness_seat: str
     missed: bool
+    # The entry before was not seen, so it may have declared this roll.
+    late: bool = False
 
 
 class Trace(msgspec.Struct, array_like=True, gc=False):

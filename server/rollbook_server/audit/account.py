@@ -18,7 +18,7 @@ class Accountant:
     def follow(self, entry: Entry, checked: Checked) -> None:
         if checked.roll and checked.roll.declared == self._seq:
             self._seq = entry.seq
-        if entry.seq == self._seq and entry.parts:
+        if entry.seq == self._seq:
             rolls = _rolls(*entry.parts)
             if checked.roll:
                 self.account = self._drawn(checked.roll, rolls)

@@ -51,6 +51,8 @@ class _Auditor:
             if ours and refusal.code != "upgrade":
                 checked.fault("rules", refusal.message)
             self._referee.stop(checked.seq, refusal.message)
+            # Its dice can still be accounted for.
+            self._accountant.follow(Entry(checked.seq, 0, "", (), ""), checked)
             return
         for event in entry.events:
             if isinstance(event, e.TableOpened):

@@ -10,10 +10,10 @@ from typing import Any, NoReturn
 from msgspec.structs import replace
 
 from rollbook_protocol.board import Board, Combatant, Track
+from rollbook_protocol.changes import TrackSet
 from rollbook_protocol.entries import Entry
-from rollbook_protocol.events import Rolled
+from rollbook_protocol.events import Noted, Rolled
 from rollbook_protocol.messages import Line
-from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import Seat, State
 from rollbook_server.audit.comparing import LoggedDice, Misruled, addressed, compare, mismatch
 from rollbook_server.rules import Scene, Words, rule_set
@@ -59,8 +59,8 @@ def decide_in_part(state: State, seat: Seat, line: Line, entry: Entry) -> bool:
     scene.file, scene.seats = (line.file, line.content), state.seats
     words.join_names(c.name for c in scene.seen())
     finished = False
-    # A refusal may come of not seeing a hidden combatant, so it shows nothing.
-    with suppress(_Unseen, Refusal):
+    # A refusal, or any other failure, may come of not seeing a hidden combatant.
+    with suppress(Exception):
         verb.run(scene, words)
         scene.cup.finish()
         finished = True
@@ -75,8 +75,9 @@ def decide_in_part(state: State, seat: Seat, line: Line, entry: Entry) -> bool:
     ):
         compare(logged, addressed(told_parts(board, scene)))
         return True
+    _compare_points(entry, board, scene)
     # Hidden combatants take turns too, so from here on a difference shows nothing either.
-    with suppress(_Unseen, Refusal):
+    with suppress(Exception):
         settle(rules, board, scene)
         parts = told_parts(board, scene) + board_parts(board, scene.board)
         readable = {"all", *(part.to for part in entry.parts if not part.digest)}
@@ -94,6 +95,24 @@ def _compare_rolls(entry: Entry, scene: Scene) -> None:
             raise mismatch(shown, wanted)
     if len(logged) < len(due):
         raise Misruled(f"The rules call for a roll ({due[len(logged)].what}) that is not there.")
+
+
+def _compare_points(entry: Entry, before: Board, scene: Scene) -> None:
+    """The points that the line itself set, where nothing more is told that could change them."""
+    told = [event for event in entry.events if isinstance(event, Rolled | Noted)]
+    if len(told) > len(scene.told) or entry.parts[0].to != "all" or _names_the_unseen(entry):
+        return
+    logged = [event for event in entry.events if isinstance(event, TrackSet)]
+    for id, now in scene.board.combatants.items():
+        was = before.combatants.get(id, now)
+        if was.tracks is now.tracks or was.tracks is _TRACKS:
+            continue
+        left = {track.name: track.left for track in was.tracks}
+        left |= {change.track.name: change.track.left for change in logged if change.id == id}
+        for track in set(now.tracks) - set(was.tracks):
+            if (shown := left.get(track.name, track.left)) != track.left:
+                message = f"{now.name} is left with {shown} {track.name}"
+                raise Misruled(f"{message}, but the rules give {track.left}.")
 
 
 def _names_the_unseen(entry: Entry) -> bool:

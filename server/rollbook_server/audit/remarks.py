@@ -58,7 +58,7 @@ class Remarks:
                 return "entered", f"{self.name(entry.parts[0].seat)}: {event.what} {faces}"
             case e.Noted(tone="override"):
                 return "override", _line(entry) or event.sentence
-            case TrackSet() if entry.parts[0].digest:
+            case TrackSet() if event.track.left < event.was and _unexplained(entry):
                 change = f"{event.who}: {event.track.name} {event.was} → {event.track.left}"
                 return "hidden_change", change
             case e.Corrected():
@@ -83,6 +83,15 @@ class Remarks:
             case e.SeatAdded():
                 self.names[event.seat] = event.name
         return None
+
+
+def _unexplained(entry: Entry) -> bool:
+    """Whether a copy with sealed parts shows no blow, roll or correction for a loss of points."""
+    return any(part.digest for part in entry.parts) and not any(
+        isinstance(event, e.Rolled | e.Corrected)
+        or (isinstance(event, e.Noted) and event.tone in ("harm", "override"))
+        for event in entry.events
+    )
 
 
 def _line(entry: Entry) -> str:

@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 
 from rollbook_protocol.refusal import Refusal
-from rollbook_server.web import page, routes
+from rollbook_server.web import luck, page, routes
 from rollbook_server.web.access import Node, address_of, node_of
 from rollbook_server.web.conversation import converse
 from rollbook_server.web.gate import Gate, check_caller
@@ -28,6 +28,7 @@ def make_app(node: Node) -> Starlette:
             Route("/readyz", _ready),
             Route("/metrics", _metrics),
             *routes.routes,
+            *luck.routes,
             *page.routes,
         ],
         middleware=[Middleware(Gate), Middleware(GZipMiddleware, compresslevel=4)],
