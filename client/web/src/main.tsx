@@ -3,5 +3,6 @@ import "./style/tokens.css";
 import "./style/base.css";
 import "./core/theme";
 import { render } from "preact";
+import { App } from "./App";
 
-render(<main class="screen" />, document.body);
+render(<App />, document.body);

@@ -48,6 +48,7 @@ export function Card({ combatant, state, onOpen }: Props) {
     <li
       class={`card${acting ? " acting" : ""}`}
       data-status={status}
+      data-owner={combatant.owner}
       data-side={combatant.side ?? "foes"}
       aria-current={acting && "step"}
     >
@@ -82,7 +83,7 @@ export function Card({ combatant, state, onOpen }: Props) {
         {tracks.map((track) => (
           <TrackView key={track.name} track={track} />
         ))}
-        {!tracks.length && status !== "dead" && (
+        {!tracks.length && health && status !== "dead" && (
           <p class="track rough">
             <span class="track-name">{g(health)}</span>
             <Bar left={ROUGHLY_LEFT[health] ?? 1} max={3} />

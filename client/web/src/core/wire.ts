@@ -282,6 +282,7 @@ export interface MemoSet {
 export interface MoveRedone {
   type: "move_redone";
   seq: number;
+  text: string;
   amendment?: string;
   rolls?: KeptRoll[];
   told?: (Rolled | Noted)[];
@@ -488,6 +489,8 @@ export interface State {
   declared?: Declared | null;
   fights?: PastFight[];
   closed?: boolean;
+  broken_at?: number;
+  lost?: string[];
 }
 
 export interface TableClosed {

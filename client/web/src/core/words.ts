@@ -5,7 +5,7 @@ export type Language = "en" | "pl";
 export type Gaps = Record<string, string | number | undefined>;
 
 const polish = new Map<string, string>();
-let gameWords = new Map<string, string>();
+let gameWords: Record<string, string> = {};
 
 export let language: Language = load("language", /^pl/i.test(navigator.language) ? "pl" : "en");
 
@@ -18,8 +18,8 @@ export function addPolish(words: Record<string, string>): void {
   for (const [english, translated] of Object.entries(words)) polish.set(english, translated);
 }
 
-export function setGameWords(words: Record<string, Record<string, string>>): void {
-  gameWords = new Map(Object.entries(words.pl ?? {}));
+export function setGameWords(words: Record<string, string> = {}): void {
+  gameWords = words;
 }
 
 const fill = (text: string, gaps: Gaps): string =>
@@ -40,7 +40,9 @@ export function t(english: string, gaps: Gaps = {}): string {
 
 /** Words that came from the server: a label, a term, a note. Unknown ones stay as they are. */
 export function g(english: string, gaps: Gaps = {}): string {
-  const known = language === "pl" && (gameWords.get(english) ?? polish.get(english));
+  const known =
+    language === "pl" &&
+    (Object.hasOwn(gameWords, english) ? gameWords[english] : polish.get(english));
   return fill(known || english, gaps);
 }
 

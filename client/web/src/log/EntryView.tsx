@@ -5,7 +5,7 @@ import { clock, t } from "../core/words";
 import { Icon } from "../parts/Icon";
 import "./log.css";
 import { RollView } from "./RollView";
-import { actorOf, type Note, seatName, sumOf, toldIn } from "./telling";
+import { actorOf, isHiddenRoll, type Note, seatName, sumOf, toldIn } from "./telling";
 
 interface Props {
   entry: Entry;
@@ -15,6 +15,8 @@ interface Props {
   struck?: boolean | string;
   /** It came while the reader watched. */
   fresh?: boolean;
+  /** It was hidden, and the GM has since shown it. */
+  revealed?: boolean;
   /** Stands in the margin, under the entry's number. */
   mark?: ComponentChildren;
   /** Shown with the working. */
@@ -22,12 +24,12 @@ interface Props {
 }
 
 /** An item for an `<ol class="log">`. A tap opens the working. */
-export function EntryView({ entry, state, struck, fresh, mark, children }: Props) {
+export function EntryView({ entry, state, struck, fresh, revealed, mark, children }: Props) {
   const [open, setOpen] = useState(false);
   const told = toldIn(entry, state);
   if (!told.length) return null;
   const actor = seatName(state, actorOf(entry));
-  const secret = entry.parts.some((part) => part.to !== "all" && part.seat);
+  const secret = !revealed && isHiddenRoll(entry);
   const typed = entry.parts.find((part) => part.command)?.command?.text;
   const toggle = (event: MouseEvent) => {
     const onControl = (event.target as Element).closest("a, form, button:not(.entry-toggle)");

@@ -20,6 +20,12 @@ export const seatName = (state: State, seat = ""): string => state.seats?.[seat]
 /** The seat that acted, where the reader may know it. */
 export const actorOf = (entry: Entry): string => entry.parts.find((part) => part.seat)?.seat ?? "";
 
+/** It holds a roll that this reader sees and some others do not. */
+export const isHiddenRoll = (entry: Entry): boolean =>
+  entry.parts.some(
+    ({ to, events }) => to !== "all" && events?.some(({ type }) => type === "rolled"),
+  );
+
 const named = (name = ""): string => (name === "?" ? t("Someone unseen") : name);
 
 export const facesOf = (roll: Rolled): [number, number][] => [

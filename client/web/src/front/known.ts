@@ -1,0 +1,47 @@
+// The seats that this browser holds. Their tokens are kept out of the address bar, so that a
+// shared address or screen gives no seat away.
+import type { Access } from "../core/api";
+import { keysUnder, load, save } from "../core/storage";
+import type { TableInfo } from "../core/wire";
+
+export interface Known extends TableInfo {
+  token: string;
+  seatName: string;
+  visited: number;
+}
+
+// For a browser that refuses storage. There the token stays in the address too.
+const unkept = new Map<string, string>();
+
+const keyOf = ({ table, seat }: TableInfo) => `seat.${table}.${seat}`;
+
+/** The latest visited first. */
+export const knownSeats = (table = ""): Known[] =>
+  keysUnder(table ? `seat.${table}.` : "seat.")
+    .flatMap((key) => load<Known | null>(key, null) ?? [])
+    .sort((a, b) => b.visited - a.visited);
+
+/** The link's own, or the one that this tab last used, or the one that this browser did. */
+export const tokenFor = (table: string): string =>
+  location.hash.match(/^#([\w-]+)/)?.[1] ??
+  unkept.get(table) ??
+  load(`${table}.token`, knownSeats(table)[0]?.token ?? "", "sessionStorage");
+
+export function remember(info: TableInfo, token: string, seatName: string): void {
+  const kept = save(keyOf(info), { ...info, token, seatName, visited: Date.now() });
+  if (save(`${info.table}.token`, token, "sessionStorage") && kept) {
+    history.replaceState(null, "", location.pathname + location.search);
+  } else unkept.set(info.table, token);
+}
+
+export function forget(known: TableInfo): void {
+  save(keyOf(known), null);
+  save(`${known.table}.token`, null, "sessionStorage");
+  if (!knownSeats(known.table).length)
+    for (const key of keysUnder(`${known.table}.`)) save(key, null);
+}
+
+export const pathOf = ({ table, token }: Access): string => `/t/${table}#${token}`;
+
+/** A link from the server, as a path on the address that this browser uses. */
+export const localPath = (link: string): string => link.slice(link.indexOf("/t/"));

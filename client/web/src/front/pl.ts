@@ -1,0 +1,3 @@
+import { addPolish } from "../core/words";
+
+addPolish({});

@@ -1,0 +1,22 @@
+import { hmac } from "@noble/hashes/hmac.js";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
+import { load, save } from "../core/storage";
+import { hashOf } from "../proof/canon";
+
+export const randomHex = (bytes: number): string =>
+  bytesToHex(crypto.getRandomValues(new Uint8Array(bytes)));
+
+// It never leaves this browser, and all of its tabs share it.
+const browserKey = load("key", randomHex(32));
+save("key", browserKey);
+
+/** 32 bytes that no server can foresee, and that every tab here derives alike. */
+export const derived = (...from: unknown[]): string =>
+  bytesToHex(hmac(sha256, hexToBytes(load("key", browserKey)), hashOf(from)));
+
+/** A command's nonce is derived from the rest of it, so this browser knows its own in the log. */
+export function nonceFor(command: object): string {
+  const { nonce: _nonce, ...rest } = command as Record<string, unknown>;
+  return derived("nonce", rest).slice(0, 32);
+}

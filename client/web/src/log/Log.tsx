@@ -1,0 +1,153 @@
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Link } from "../core/router";
+import { useTable } from "../core/table";
+import type { Entry } from "../core/wire";
+import { language, t } from "../core/words";
+import { Button, Trouble } from "../parts/controls";
+import { useTask } from "../parts/hooks";
+import { Icon } from "../parts/Icon";
+import type { Check } from "../proof";
+import { useLive } from "../table/live";
+import { afterthoughts, type Correction } from "./afterthoughts";
+import { EntryTools } from "./EntryTools";
+import { EntryView } from "./EntryView";
+import { seatName } from "./telling";
+
+const NEAR_END_PX = 40;
+const NEAR_START_PX = 300;
+
+/** Follows the end of the log, unless the reader has scrolled back. */
+export function Log() {
+  const { entries, state } = useTable();
+  const { session } = useLive();
+  const scroller = useRef<HTMLElement>(null);
+  const place = useRef({ atEnd: true, fromEnd: 0, top: 0 }).current;
+  const [atEnd, setAtEnd] = useState(true);
+  const older = useTask();
+  const first = entries[0]?.seq ?? 1;
+  const { corrected, revealed } = useMemo(() => afterthoughts(entries), [entries]);
+
+  const toEnd = () => scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  const loadOlder = () => older.run(() => session.loadOlder());
+  const scrolled = () => {
+    const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = scroller.current ?? {};
+    const near = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+    // The end may move away by itself. Only scrolling up leaves it.
+    place.atEnd = near || (place.atEnd && scrollTop >= place.top);
+    place.top = scrollTop;
+    place.fromEnd = scrollHeight - scrollTop;
+    setAtEnd(place.atEnd);
+    if (!place.atEnd && scrollTop < NEAR_START_PX && first > 1 && !older.error) loadOlder();
+  };
+  useLayoutEffect(() => {
+    const log = scroller.current;
+    if (log && !place.atEnd) log.scrollTop = log.scrollHeight - place.fromEnd;
+  }, [first]);
+  useLayoutEffect(() => {
+    if (place.atEnd) session.ledger?.trim();
+    if (place.atEnd) toEnd();
+    else scrolled();
+  }, [state.seq]);
+  useEffect(() => {
+    const observer = new ResizeObserver(() => place.atEnd && toEnd());
+    for (const box of [scroller.current, scroller.current?.querySelector("ol")])
+      if (box) observer.observe(box);
+    return () => observer.disconnect();
+  }, []);
+  // What an older entry opens must stay in view.
+  const tapped = ({ target }: Event) => {
+    if ((target as Element).closest(".entry:not(:nth-last-child(-n + 2))")) place.atEnd = false;
+  };
+  useEffect(() => {
+    if (session.outbox.waiting.length) toEnd();
+  }, [session.outbox.waiting.length]);
+
+  return (
+    <div class="log-pane">
+      {/* biome-ignore lint/a11y: it scrolls by keyboard, and the clicks are its buttons' own */}
+      <section
+        ref={scroller}
+        class="log-scroll"
+        aria-label={t("Log")}
+        tabIndex={0}
+        onScroll={scrolled}
+        onClick={tapped}
+      >
+        <div class="log-start">
+          {first > 1 && (
+            <Button look="small" disabled={older.busy} onClick={loadOlder}>
+              {t("Earlier entries")}
+            </Button>
+          )}
+          <Trouble error={older.error} />
+        </div>
+        <ol class="log">
+          {entries.map((entry) => (
+            <Row
+              key={entry.hash}
+              entry={entry}
+              check={session.ledger?.checks.get(entry.seq)}
+              correction={corrected.get(entry.seq)}
+              revealed={revealed.has(entry.seq)}
+              fresh={entry.seq > session.watchedFrom && entry === entries.at(-1)}
+            />
+          ))}
+        </ol>
+      </section>
+      {!atEnd && (
+        <Button look="to-end" icon="down" label={t("To the latest entry")} onClick={toEnd} />
+      )}
+    </div>
+  );
+}
+
+interface RowProps {
+  entry: Entry;
+  check?: Check;
+  correction?: Correction;
+  revealed: boolean;
+  fresh: boolean;
+}
+
+function Row({ entry, check, correction, revealed, fresh }: RowProps) {
+  const { state, access } = useTable();
+  // The same nodes are not drawn again, which keeps a long log quick.
+  return useMemo(() => {
+    const gaps = { who: seatName(state, correction?.seat), seq: correction?.by };
+    const struck =
+      correction?.how === "undo"
+        ? t("Undone by {who} in entry {seq}", gaps)
+        : t("Corrected by {who} in entry {seq}", gaps);
+    return (
+      <EntryView
+        entry={entry}
+        state={state}
+        struck={correction && struck}
+        fresh={fresh}
+        revealed={revealed}
+        mark={check && <Mark check={check} table={access.table} />}
+      >
+        <EntryTools entry={entry} undone={correction?.how === "undo"} revealed={revealed} />
+      </EntryView>
+    );
+  }, [entry, check, correction?.by, revealed, language]);
+}
+
+/** Shown once this browser has itself computed the dice. It leads to the proof. */
+function Mark({ check, table }: { check: Check; table: string }) {
+  const failed = check.problems.length > 0;
+  if (!failed && check.level !== "committed" && check.level !== "witnessed") return null;
+  const label = failed
+    ? t("Entry {seq} fails its check.", { seq: check.seq })
+    : t("Dice checked in this browser");
+  return (
+    <Link
+      href={`/t/${table}/roll/${check.seq}`}
+      class={failed ? "mark failed" : "mark checked"}
+      title={label}
+      aria-label={label}
+    >
+      <Icon name={failed ? "warning" : "check"} />
+    </Link>
+  );
+}

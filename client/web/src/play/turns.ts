@@ -1,0 +1,37 @@
+// Sorting the server's actions by who is waited for. The page itself knows no rules.
+import type { Table } from "../core/table";
+import type { Action, Combatant, State } from "../core/wire";
+import { g, t } from "../core/words";
+
+export const actorOf = (state: State, action: Action): Combatant | undefined =>
+  state.board?.combatants?.[action.combatant ?? ""];
+
+/** The GM is offered the players' actions too, but play does not wait for the GM to take them. */
+export function isOwn({ state, seat }: Table, action: Action): boolean {
+  return seat.role !== "gm" || !actorOf(state, action)?.owner;
+}
+
+export const isDue = ({ kind, turn }: Action): boolean =>
+  kind === "turn" || kind === "prompt" || !!turn;
+
+/** What play is waiting for this seat to do. */
+export const awaited = (table: Table): Action[] =>
+  table.actions.filter((action) => isDue(action) && isOwn(table, action));
+
+export function labelOf(state: State, action: Action): string {
+  const target = action.target === "?" ? t("Someone unseen") : action.target;
+  return g(action.label, { who: actorOf(state, action)?.name, target });
+}
+
+/** Tells an action from the others, and stays the same while only its options change. */
+export const keyOf = ({ label, line, turn }: Action): string => `${label} ${line} ${turn ?? ""}`;
+
+/** By combatant, in the order offered. The key "" holds those that are no combatant's. */
+export function grouped(actions: Action[]): [string, Action[]][] {
+  const ids = new Set(actions.map(({ combatant = "" }) => combatant));
+  return [...ids].map((id) => [id, actions.filter(({ combatant = "" }) => combatant === id)]);
+}
+
+/** These are offered where combatants are added. */
+export const isArrival = ({ kind, line }: Action): boolean =>
+  kind === "table" && /^\/(add|encounter)\b/.test(line);
