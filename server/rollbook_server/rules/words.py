@@ -94,12 +94,11 @@ class Words:
         return self._comment[1:].strip()
 
     def join_names(self, names: Iterable[str]) -> None:
-        """Read Gendo 2 as "Gendo 2", unless Gendo is somebody's whole name too."""
-        known = {plain(name) for name in names}
-        for name in sorted(known, key=lambda name: (-len(name), name)):
+        """Read Gendo 2 as "Gendo 2"."""
+        for name in sorted(
+            {plain(name) for name in names if " " in name}, key=lambda name: (-len(name), name)
+        ):
             keys = name.split()
-            if keys[0] in known:
-                continue
             for at in reversed(range(len(self._words))):
                 run = self._words[at : at + len(keys)]
                 if [word.key for word in run] == keys:

@@ -20,7 +20,8 @@ def read_character(
 ) -> tuple[Combatant, tuple[str, ...]]:
     """A combatant with no id yet, and the sheet's warnings. `file` is a name and a text."""
     source, content = file[0] or what or "sheet", file[1]
-    if not any(file):
+    # "/add Wolf hp 11" describes a wolf of its own, in a game that has sketches.
+    if not any(file) and not (words and type(rules).sketch is not RuleSet.sketch):
         content = rules.examples.get(plain(what), "")
     data = sheets.load(source, content) if content or any(file) else rules.sketch(what, words)
     words.done()

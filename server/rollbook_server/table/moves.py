@@ -1,7 +1,7 @@
 """Playing one line on the board."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -51,7 +51,7 @@ def play(
     *,
     file: tuple[str, str] = ("", ""),
     amendment: str = "",
-    kept: Iterable[KeptRoll] | None = None,
+    kept: Sequence[KeptRoll] | None = None,
     typed: list[str] | None = None,
 ) -> Scene:
     """The scene after the line. With `kept` dice, those that the line typed are among them."""
@@ -60,16 +60,31 @@ def play(
     verb = find_verb(rules, name or "")
     if verb.gm_only:
         check_gm(seat, verb.name)
-    words = Words(rest, verb.usage, amendment)
-    entered = words.entered()
-    typed = typed or (entered if kept is None else None)
-    if typed:
-        _check_may_enter(board, seat)
-    scene = Scene(with_new_rules(rules, board), seat, seq, Cup(draw, typed or (), kept or ()))
-    scene.file, scene.seats = file, state.seats
-    words.join_names(c.name for c in scene.seen())
-    start = scene.board
-    verb.run(scene, words)
+    start = with_new_rules(rules, board)
+
+    def attempt(*, join_names: bool) -> Scene:
+        words = Words(rest, verb.usage, amendment)
+        entered = words.entered()
+        by_hand = typed or (entered if kept is None else [])
+        if by_hand:
+            _check_may_enter(board, seat)
+        scene = Scene(start, seat, seq, Cup(draw, by_hand, kept or ()))
+        scene.file, scene.seats = file, state.seats
+        if join_names:
+            words.join_names(c.name for c in scene.seen())
+        verb.run(scene, words)
+        return scene
+
+    try:
+        scene = attempt(join_names=True)
+    except Refusal as refusal:
+        # In "/damage Goblin 2", the 2 is the damage after all.
+        if refusal.code != "usage":
+            raise
+        try:
+            scene = attempt(join_names=False)
+        except Refusal:
+            raise refusal from None
     scene.cup.finish()
     if scene.board is start:
         scene.board = board

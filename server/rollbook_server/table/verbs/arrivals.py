@@ -88,24 +88,17 @@ def side_named(name: str) -> str:
     return pick(name, ("party", "foes"), str, "side")
 
 
-def claim_name(scene: Scene, name: str, *, numbered: bool = False, hidden: bool = False) -> str:
-    """`name`, numbered where it is taken.
-
-    A hidden combatant gives way to a visible one, as a gap in the numbers would betray it.
-    """
+def make_way(scene: Scene, name: str) -> None:
+    """A hidden combatant gives up its name, as a refusal or a gap in numbers would betray it."""
     if name == UNSEEN:
         raise Refusal("bad_name", f'"{UNSEEN}" stands for someone unseen. Choose another name.')
     holders = {plain(c.name): c for c in scene.board.combatants.values()}
-    mine = {c.id for c in scene.own()} if scene.seat.role == "player" else set()
-    taken = {key for key, c in holders.items() if hidden or not c.hidden or c.id in mine}
-    free = _first_free(name, taken, numbered)
-    if holder := holders.get(plain(free)):
-        scene.change(holder.id, name=_first_free(free, set(holders), numbered=False))
-    return free
+    if holder := holders.get(plain(name)):
+        scene.change(holder.id, name=_first_free(name, set(holders), numbered=False))
 
 
 def _first_free(name: str, taken: set[str], numbered: bool) -> str:
-    if not numbered and plain(name) not in taken:
+    if not numbered and not {plain(name), plain(f"{name} 1")} & taken:
         return name
     stem, _, last = name.rpartition(" ")
     if not (stem and last.isdigit()):
@@ -119,7 +112,9 @@ def _bring_in(scene: Scene, arrivals: list[Combatant], numbered: bool = False) -
     scene.keep_secret()
     # Hidden ones last, so that they leave no gap in the ids either.
     for index, combatant in enumerate(sorted(arrivals, key=lambda c: c.hidden)):
-        name = claim_name(scene, combatant.name, numbered=numbered, hidden=combatant.hidden)
+        rivals = [c for c in scene.seen() if combatant.hidden or not c.hidden or c.owner]
+        name = _first_free(combatant.name, {plain(c.name) for c in rivals}, numbered)
+        make_way(scene, name)
         scene.put(replace(combatant, id=f"c{scene.seq}-{index:02}", name=name))
         scene.announced.append(Noted("{who} joins the table", name))
 

@@ -7,7 +7,7 @@ from rollbook_protocol.events import Noted
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.text import clean_name, plain
 from rollbook_server.rules import Scene, Words, pick, whole_number
-from rollbook_server.table.verbs.arrivals import claim_name, owner_named, side_named
+from rollbook_server.table.verbs.arrivals import make_way, owner_named, side_named
 from rollbook_server.table.view import shows_tracks
 
 
@@ -25,8 +25,10 @@ def rename(scene: Scene, words: Words) -> None:
     combatant = scene.mine(words.next("a combatant"))
     name = clean_name(words.next("the new name"))
     words.done()
-    if plain(name) != plain(combatant.name) and claim_name(scene, name) != name:
+    if any(plain(c.name) == plain(name) and c.id != combatant.id for c in scene.seen()):
         raise Refusal("name_taken", f"There is a combatant called {name} already.")
+    if plain(name) != plain(combatant.name):
+        make_way(scene, name)
     scene.change(combatant.id, name=name)
     prompts = [
         replace(p, other=name) if p.other == combatant.name else p for p in scene.board.prompts

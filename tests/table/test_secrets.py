@@ -1,0 +1,105 @@
+import pytest
+
+from rollbook_protocol.events import PartRevealed, Rolled
+from rollbook_server.table import project
+from tests.support.table import Sitting
+
+
+@pytest.fixture
+def t():
+    t = Sitting("degenesis")
+    t.ana, t.bo = t.join("Ana"), t.join("Bo")
+    t.play("/add spit for Ana")
+    return t
+
+
+def seen(t, seat):
+    return {c.name: c for c in t.view(seat).board.combatants.values()}
+
+
+def test_a_foe_shows_rough_health_until_the_gm_says_exact(t):
+    t.play("/add gendo")
+    t.play("/set Gendo flesh 3")
+    assert (seen(t, t.ana)["Gendo"].tracks, seen(t, t.ana)["Gendo"].sheet) == ((), "")
+    assert seen(t, t.ana)["Gendo"].health != "unhurt"
+    assert b"flesh 3" not in t.export(t.ana)
+    t.play("/house foe-health exact")
+    assert seen(t, t.ana)["Gendo"].track("flesh").left == 3
+
+
+def test_a_sheet_is_for_its_player_and_moves_with_the_character(t):
+    assert b"Splayer" in t.export(t.ana)
+    assert b"Splayer" not in t.export(t.bo) + t.export("")
+    t.play("/give Spit to Bo")
+    assert (bool(seen(t, t.ana)["Spit"].sheet), bool(seen(t, t.bo)["Spit"].sheet)) == (False, True)
+
+
+def test_a_hidden_foe_fights_unseen_and_appears_as_it_stands(t):
+    t.script("""
+        /add gendo as Lurker hidden
+        /defend Spit passive
+        /fight
+        /initiative Spit rolled 1S
+        /initiative Lurker rolled 3S
+    """)
+    out_of_turn = t.refusal("/pass", t.ana).message
+    unknown = [t.refusal(f"/attack Spit {name}", t.ana).code for name in ("Lurker", "Nobody")]
+    t.play("/attack Lurker Spit rolled 2S 5")
+    t.play("/set Lurker flesh 1")
+    assert "Lurker" not in f"{t.export(t.ana)}{t.actions(t.ana)}{out_of_turn}"
+    assert unknown[0] == unknown[1]
+    assert seen(t, t.ana)["Spit"].track("flesh").left == 11
+    t.play("/show Lurker")
+    assert t.view(t.ana).board == project(t.board, t.ana)
+    assert seen(t, t.ana)["Lurker"].health == t.combatant("Lurker").health
+
+
+def test_numbering_does_not_betray_hidden_twins(t):
+    t.play("/add gendo x2 hidden")
+    t.play("/add gendo x2")
+    assert list(seen(t, t.ana)) == ["Spit", "Gendo 1", "Gendo 2"]
+    assert len({c.name for c in t.board.combatants.values()}) == 5
+
+
+@pytest.mark.parametrize(("verb", "readers"), [("roll", 4), ("gmroll", 2), ("blindroll", 1)])
+def test_who_reads_a_roll_and_that_all_can_count_it(t, verb, readers):
+    t.play(f"/{verb} 1d20", t.ana)
+    seats = ["s1", t.ana, t.bo, ""]
+    reading = [s for s in seats if any(isinstance(e, Rolled) for e in t.copy(s)[-1].events)]
+    assert reading == seats[:readers]
+    assert all(t.view(seat).lanes[t.ana].n == 1 for seat in seats)
+
+
+def test_reveal_opens_a_hidden_roll_and_nothing_else(t):
+    t.play("/gmroll 1d20 # ambush")
+    t.play(f"/reveal {t.state.seq}")
+    [shown] = [e for e in t.copy(t.bo)[-1].events if isinstance(e, PartRevealed)]
+    assert shown.part["command"]["text"] == "/gmroll 1d20 # ambush"
+    assert t.refusal("/reveal 4").code == "not_hidden"
+    assert t.refusal("/reveal 5", t.ana).code == "gm_only"
+    assert t.refusal("/reveal 99").code == "no_entry"
+
+
+def test_the_seed_is_in_no_entry_until_the_table_closes(t):
+    t.play("/roll d6")
+    assert t.seed.hex().encode() not in t.export()
+    t.play("/close")
+    assert t.seed.hex().encode() in t.export("")
+    assert t.refusal("hello").code == "table_closed"
+    assert not t.actions()
+
+
+def test_the_targets_player_is_the_witness_and_otherwise_they_take_turns(t):
+    t.script("""
+        /add gendo
+        /defend Spit passive
+        /fight
+        /initiative Spit rolled 1S
+        /initiative Gendo rolled 3S
+    """)
+    t.witnesses, asked = [t.bo, t.ana], []
+    for line in ("/attack Gendo Spit", "/roll d6", "/roll d6"):
+        t.send(t.command(line))
+        asked.append(t.state.declared.witness_seat)
+        t.resolve(bytes(range(32)))
+    assert asked == [t.ana, t.ana, t.bo]
