@@ -114,6 +114,11 @@ class Client:
         """Take one of `actions`. `picks` index each choice's options; the rest keep defaults."""
         return await self.send(line_for(action, picks), turn=action.turn)
 
+    def share(self) -> None:
+        """Say that this link is open on another device too, as `shared=True` does."""
+        self._session.share()
+        self._to_send.set()
+
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait until `condition()` holds. Raises Refusal if the client stops first."""
         while not condition():

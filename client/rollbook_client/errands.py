@@ -2,18 +2,20 @@
 
 import json
 import re
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from rollbook_client.client import Client
 from rollbook_client.files import save
+from rollbook_client.recheck import page_of, recheck
 from rollbook_client.typed import verb_of, words_of
 from rollbook_client.updates import Result
 from rollbook_protocol.actions import Usage
 from rollbook_protocol.board import Combatant
 from rollbook_protocol.characters import character_file
+from rollbook_protocol.events import Disputed
 from rollbook_protocol.messages import TableLinks
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.text import plain
@@ -24,6 +26,8 @@ USAGES = (
     Usage("look", "/look NAME", "Show a combatant's sheet."),
     Usage("save", "/save NAME [FILE] [overwrite]", "Save a character, wounds and all, to a file."),
     Usage("export", "/export [FILE] [overwrite]", "Save your copy of the log to a file."),
+    Usage("check", "/check SEQ", "Compute a roll's dice again, and show its proof."),
+    Usage("shared", "/shared", "Say that your link is open on another device too."),
     Usage("quit", "/quit", "Leave. Your seat is kept."),
 )
 _USAGES = {usage.name: usage for usage in USAGES}
@@ -40,6 +44,9 @@ async def perform(client: Client, line: str) -> Result:
     if verb == "help" and not words:
         mine = [u for u in USAGES if client.seat.role == "gm" or not u.gm_only]
         return replace(result, text="\n".join([result.text, *map(_explained, mine)]))
+    for event in result.events:
+        if isinstance(event, Disputed):
+            return replace(result, text=page_of(client, event.seq))
     return result
 
 
@@ -68,18 +75,27 @@ async def _reissue(client: Client, words: list[str]) -> str:
     return f"The new link for {name}, in place of the old:\n{replaced.link}"
 
 
+async def _check(client: Client, words: list[str]) -> str:
+    typed = "".join(words).removeprefix("#")
+    if not re.fullmatch("[0-9]{1,15}", typed) or not 1 <= int(typed) <= client.state.seq:
+        raise Refusal("no_entry", f"Type /check SEQ, with an entry from 1 to {client.state.seq}.")
+    return await recheck(client, int(typed))
+
+
+async def _shared(client: Client, words: list[str]) -> str:
+    client.share()
+    return "Your other device is now the witness, and its rolls raise no alarm here."
+
+
 async def _look(client: Client, words: list[str]) -> str:
     sheet = json.loads(character_file(client.state.rules, _own(client, " ".join(words), "look")))
-    return "\n".join(f"{key}: {''.join(_spelled(value))}" for key, value in sheet.items() if value)
+    return "\n".join(f"{key}: {_spelled(value)}" for key, value in sheet.items() if value)
 
 
-def _spelled(value: object) -> Iterator[str]:
+def _spelled(value: object) -> str:
     if isinstance(value, dict):
-        yield ", ".join(f"{k} {''.join(_spelled(v))}" for k, v in value.items() if v)
-    elif isinstance(value, list):
-        yield "; ".join("".join(_spelled(item)) for item in value)
-    else:
-        yield str(value)
+        return ", ".join(f"{key} {_spelled(inner)}" for key, inner in value.items() if inner != "")
+    return "; ".join(map(_spelled, value)) if isinstance(value, list) else str(value)
 
 
 async def _save(client: Client, words: list[str]) -> str:
@@ -135,6 +151,8 @@ _ERRANDS: dict[str, Callable[[Client, list[str]], Awaitable[str]]] = {
     "links": _links,
     "invite": _links,
     "reissue": _reissue,
+    "check": _check,
+    "shared": _shared,
     "look": _look,
     "save": _save,
     "export": _export,

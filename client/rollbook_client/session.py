@@ -74,6 +74,10 @@ class Session:
         """Queue a line, and give the ticket that its `Answered` will carry. May raise Refusal."""
         return self._outbox.add(draft(text, turn, file, content))
 
+    def share(self) -> None:
+        """Become `shared`. The server learns it from the next hello."""
+        self._shared = self.hang_up = True
+
     def hello(self) -> str:
         self.hang_up, self.last_refusal = False, None
         held = State() if self._lost_place else self.state
@@ -129,16 +133,10 @@ class Session:
         awaited = flight.line.id if flight else None
         match message:
             case m.Welcome():
+                self._witnessing.welcomed(now)
                 self._welcome(message)
             case m.Pushed():
-                commitment, declaration = self._commitment, self._declaration
-                if message.actions is not None:
-                    self.actions = message.actions
-                if logged := self.ledger.entry(message.entry):
-                    self._follow(logged, commitment, news=True)
-                    if message.ack == awaited and self._outbox.flight:
-                        self._claim(_command(declaration, logged.entry))
-                self.ledger.signed(message.receipt)
+                self._pushed(message, now)
             case m.Done() if message.id == awaited:
                 self._claim(tuple(map(read_entry, message.entries)), message.seq, message.text)
             case m.Refused() if message.id == awaited:
@@ -177,6 +175,18 @@ class Session:
                     self._follow(logged, commitment, news=0 < held < logged.entry.seq)
         self.ledger.resumed(welcome)
         self._lost_place = False
+
+    def _pushed(self, pushed: m.Pushed, now: float) -> None:
+        before, commitment, declaration = self.state, self._commitment, self._declaration
+        if pushed.actions is not None:
+            self.actions = pushed.actions
+        if logged := self.ledger.entry(pushed.entry):
+            self._follow(logged, commitment, news=True)
+            if self._outbox.flight and self._outbox.flight.line.id == pushed.ack:
+                self._claim(_command(declaration, logged.entry))
+            if not self._shared:
+                self._updates += self._witnessing.overlooked(before, logged.entry, self.seat, now)
+        self.ledger.signed(pushed.receipt)
 
     def _follow(self, logged: u.Logged, commitment: str, news: bool) -> None:
         """`news` is false for what was logged before this client first came."""

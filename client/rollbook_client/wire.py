@@ -101,7 +101,7 @@ class Wire:
     async def _write(self, socket: ClientConnection) -> None:
         session = self._session
         with suppress(ConnectionClosed):
-            while True:
+            while not session.hang_up:
                 self._to_send.clear()
                 for frame in session.outgoing(time.monotonic()):
                     await socket.send(frame)
@@ -109,3 +109,4 @@ class Wire:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(wake_at and wake_at - time.monotonic()):
                         await self._to_send.wait()
+            await socket.close()

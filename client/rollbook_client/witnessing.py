@@ -9,11 +9,18 @@ from rollbook_client.outbox import Random
 from rollbook_client.updates import Alarm, Notice
 from rollbook_protocol.dice import NO_WITNESS
 from rollbook_protocol.entries import Entry
-from rollbook_protocol.events import PartRevealed, RollDeclared, SecretOpened, WitnessMissed
-from rollbook_protocol.messages import Witness
-from rollbook_protocol.state import State
+from rollbook_protocol.events import (
+    LaneAdvanced,
+    PartRevealed,
+    RollDeclared,
+    SecretOpened,
+    WitnessMissed,
+)
+from rollbook_protocol.messages import Ping, Witness
+from rollbook_protocol.state import GM, Seat, State
 
 ELSEWHERE = "If this link is also open on another device, that is the likely cause."
+_NEWS_TRAVELS_S = 5.0
 
 
 @dataclass
@@ -41,6 +48,25 @@ class Witnessing:
         # By roller and secret: the hash of the declaration that was the first to ask.
         self._asked: dict[tuple[str, int], str] = {}
         self._turned_down = ""
+        # Since when the server has known that this seat can answer.
+        self._ready_since = 0.0
+        self._must_speak = False
+
+    def welcomed(self, now: float) -> None:
+        self._ready_since = now
+
+    def overlooked(self, before: State, entry: Entry, seat: Seat, now: float) -> list[Notice]:
+        """A host that pretends that nobody is there to witness can pick its dice."""
+        events = entry.events
+        if any(isinstance(e, WitnessMissed) and e.witness_seat == seat.id for e in events):
+            self._must_speak, self._ready_since = True, now
+        if before.declared or seat.role != "player" or now - self._ready_since < _NEWS_TRAVELS_S:
+            return []
+        rule = before.board.house.get("witness")
+        rollers = [e.seat for e in events if isinstance(e, LaneAdvanced) and e.seat != seat.id]
+        if rollers and (rule == "all" or (rule == "gm" and GM in rollers)):
+            return [Notice(f"Roll #{entry.seq} had no witness, though you were here to be one.")]
+        return []
 
     def asked(self, declared: RollDeclared, entry: Entry) -> list[Alarm]:
         """A second declaration on one secret is a host fishing for other dice: it gets no help."""
@@ -50,9 +76,11 @@ class Witnessing:
         message = f"Entry #{entry.seq} asks you to witness a secret that was already declared."
         return [Alarm("witness", entry.seq, message)]
 
-    def due(self, state: State, seat: str) -> Witness | None:
+    def due(self, state: State, seat: str) -> Witness | Ping | None:
         if not state.declared or state.declared.witness_seat != seat:
-            return None
+            # The server passes over a seat that missed a roll, until it hears from it.
+            speak, self._must_speak = self._must_speak, False
+            return Ping() if speak else None
         if state.hash == self._turned_down:
             return None
         if self._answer is None or self._answer.hash != state.hash:

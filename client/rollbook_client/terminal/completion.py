@@ -80,8 +80,9 @@ class Completer(Struct, frozen=True):
         match kind:
             case "NAME" | "TARGET" | "PATIENT":
                 acting = board.fight.acting if board.fight else ()
-                # Whoever is to act is the likeliest first name, and the least likely second.
-                ranked = sorted(combatants, key=lambda c: (c.id in acting) == bool(words))
+                # The likeliest first name is whoever is to act, and the second is a foe of theirs.
+                allies = {c.side for c in named} if kind != "PATIENT" else set()
+                ranked = sorted(combatants, key=lambda c: (c.side in allies, c.id not in acting))
                 return [combatant.name for combatant in ranked]
             case "PLAYER":
                 seats = self.state.seats.values()

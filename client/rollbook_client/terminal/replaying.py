@@ -13,7 +13,7 @@ from rollbook_protocol.state import State
 
 PACE_S = 1.2
 _SHOWN = 100
-_KEYS = "← → entry · ↑ ↓ round · [ ] fight · Home End · Space play · PgUp PgDn scroll · q quit"
+_KEYS = "← → entry · ↑ ↓ round · [ ] fight · Home End · Space play · PgUp · q quit"
 
 
 def replay(steps: Sequence[tuple[Logged, State]], at: int | None = None) -> None:

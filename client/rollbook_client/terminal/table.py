@@ -20,6 +20,7 @@ from rollbook_client.terminal.desk import Desk
 from rollbook_client.terminal.frame import Frame
 from rollbook_client.terminal.line import Entered
 from rollbook_client.terminal.log import LogView
+from rollbook_client.witnessing import ELSEWHERE
 from rollbook_protocol.actions import Game
 from rollbook_protocol.entries import read_entry
 from rollbook_protocol.proof import check_alone
@@ -46,7 +47,7 @@ class TableApp(Frame):
     CSS = (
         Frame.CSS
         + """
-    #alarm, #card { height: auto; max-height: 8; padding: 0 1; display: none; }
+    #alarm, #card { height: auto; max-height: 10; padding: 0 1; display: none; }
     #alarm { background: $error; color: $text; }
     #card { background: $primary 30%; }
     """
@@ -123,7 +124,7 @@ class TableApp(Frame):
             else:
                 lines = result.text.splitlines()
                 # A link needs the screen's whole width, or it cannot be copied in one piece.
-                if f"/t/{self._client.link.table}#" in result.text:
+                if f"/t/{self._client.link.table}" in result.text:
                     self._show_card(lines)
                 else:
                     self.story.remark(text(line, "cyan") for line in lines)
@@ -141,7 +142,8 @@ class TableApp(Frame):
                         self.run_worker(self._learn_game())
                 case u.Alarm():
                     self.story.remark([text(f"ALARM: {update.message}", "bold red")])
-                    self.alarm.update(text(f"ALARM: {update.message} (Esc hides this.)", "bold"))
+                    how = "Type /shared if so; " * (ELSEWHERE in update.message) + "Esc hides this."
+                    self.alarm.update(text(f"ALARM: {update.message} {how}", "bold"))
                     self.alarm.display = True
                 case u.Notice():
                     self.story.remark([text(update.message, "yellow")])
