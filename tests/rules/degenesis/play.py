@@ -2,7 +2,8 @@
 
 import json
 
-from rollbook_protocol.events import Noted, Rolled
+from rollbook_protocol.events import Noted
+from tests.rules.reading import rolls
 from tests.support.table import Sitting
 
 SWORD = {"name": "Sword", "damage": "5"}
@@ -40,17 +41,8 @@ def having(weapon, *qualities, **more):
     return {**weapon, "qualities": list(qualities), **more}
 
 
-def rolls(events):
-    return [event for event in events if isinstance(event, Rolled)]
-
-
 def roll(events):
     return rolls(events)[0]
-
-
-def notes(events):
-    noted = (event for event in events if isinstance(event, Noted))
-    return [n.text.format(who=n.who, target=n.target, **n.values) for n in noted]
 
 
 def working(terms):
@@ -60,10 +52,6 @@ def working(terms):
 def harm(events):
     """The working of the damage."""
     return working(next(e for e in events if isinstance(e, Noted) and e.tone == "harm").terms)
-
-
-def acting(t):
-    return [t.board.combatants[id].name for id in t.board.fight.acting]
 
 
 def actions_left(t, name):

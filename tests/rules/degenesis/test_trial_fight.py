@@ -1,6 +1,7 @@
 """Spit against a Gendo, with the dice of a fight that was once rolled by hand."""
 
-from tests.rules.degenesis.play import acting, harm, notes, roll, tracks, working
+from tests.rules.degenesis.play import harm, roll, tracks, working
+from tests.rules.reading import acting, notes
 from tests.support.table import Sitting
 
 ROUND_1 = """

@@ -19,6 +19,8 @@ from rollbook_server.rules.degenesis import (
 from rollbook_server.rules.degenesis.conditions import lost
 from rollbook_server.rules.degenesis.examples import BLANK_SHEET, EXAMPLES
 from rollbook_server.rules.degenesis.house import HOUSE_RULES, PRESETS
+from rollbook_server.rules.degenesis.imports import imported
+from rollbook_server.rules.degenesis.polish import POLISH
 from rollbook_server.rules.degenesis.sheet import read_character
 from rollbook_server.rules.degenesis.verbs import VERBS
 from rollbook_server.rules.ruleset import RuleSet, Sheet
@@ -42,10 +44,17 @@ class Degenesis(RuleSet):
     presets = PRESETS
     examples = EXAMPLES
     blank_sheet = BLANK_SHEET
+    words = {"pl": POLISH}
 
     def read_sheet(self, data: dict[str, Any]) -> Sheet:
-        character, warnings = read_character(data)
-        return Sheet(character.name, pack(character), character.tracks(), tuple(warnings))
+        source = imported(data)
+        character, warnings = read_character(source.sheet)
+        return Sheet(
+            character.name,
+            pack(character),
+            tuple(map(source.wounded, character.tracks())),
+            (*source.warnings, *warnings),
+        )
 
     def settle(self, scene: Scene) -> None:
         rounds.settle(scene)

@@ -34,8 +34,8 @@ _QUALITY = re.compile(r"(?P<name>[a-z ]+?) ?(?:(?P<number>[0-9]{1,3}) ?t?|(?<=cu
 
 
 def read_quality(text: str) -> tuple[str, int | None]:
-    """The name and number of "Impact (2T)", "impact 2" or "Dazed"."""
-    words = plain(re.sub(r"[-_():,]", " ", text))
+    """The name and number of "Impact (2T)", "smoothRunning 2" or "Dazed"."""
+    words = plain(re.sub(r"[-_():,]|(?<=[a-z])(?=[A-Z])", " ", text))
     found = _QUALITY.fullmatch(words)
     if found is None:
         return words, None
@@ -53,14 +53,18 @@ def reminders(qualities: tuple[str, ...], enforced: Mapping[str, bool]) -> list[
     return [text for text in qualities if read_quality(text)[0] not in enforced]
 
 
+def ammo_track(weapon: str) -> str:
+    return f"ammo ({plain(weapon)})"
+
+
 class Weapon(Value, frozen=True):
     """A character's weapon, or with `dice` an attack whose pool is flat."""
 
     name: str
     skill: str
+    damage: str
     dice: int = 0
     handling: int = 0
-    damage: str = "0"
     qualities: tuple[str, ...] = ()
     # Rounds held. 0: they are not counted.
     magazine: int = 0
@@ -80,7 +84,7 @@ class Weapon(Value, frozen=True):
 
     @property
     def ammo_track(self) -> str:
-        return f"ammo ({plain(self.name)})"
+        return ammo_track(self.name)
 
     @property
     def harms(self) -> str:

@@ -41,7 +41,8 @@ def _in_the_fight(
     if len(own_waiting) > 1:
         turn = board.turn_of(own_waiting[0].id)
         yield Action("Roll initiative for all", "/initiative", "turn", turn=turn)
-    for combatant in mine:
+    # The GM may act for an absent player too, but the GM's own come first.
+    for combatant in sorted(mine, key=lambda c: c.owner != owner):
         if combatant.id in waiting:
             most = ego_limit(combatant)[0]
             blanks = (choices.ego(most),) if most else ()
@@ -50,9 +51,7 @@ def _in_the_fight(
             offered = list(_on_its_turn(board, fight, combatant))
         else:
             continue
-        # The GM may act for an absent player, but play is not waiting for the GM.
-        kind = "turn" if combatant.owner == owner else "free"
-        yield from (replace(a, kind=kind, turn=board.turn_of(combatant.id)) for a in offered)
+        yield from (replace(a, kind="turn", turn=board.turn_of(combatant.id)) for a in offered)
 
 
 def _on_its_turn(board: Board, fight: Fight, combatant: Combatant) -> Iterator[Action]:

@@ -9,6 +9,7 @@ from rollbook_protocol.refusal import did_you_mean
 from rollbook_protocol.text import plain
 from rollbook_server.rules.degenesis import formula, gear, traits
 from rollbook_server.rules.degenesis.character import Character
+from rollbook_server.rules.degenesis.creation import creation_warnings
 from rollbook_server.rules.degenesis.gear import Armor, Weapon
 from rollbook_server.sheets import Fields
 
@@ -54,7 +55,7 @@ def read_character(data: Mapping[str, Any]) -> tuple[Character, list[str]]:
     )
     fields.done()
     _check(character, fields)
-    warnings = _reminders(character)
+    warnings = creation_warnings(character) + _reminders(character)
     if character.is_creature:
         missing = [track for track in ("trauma", "ego") if not getattr(character, track)]
         warnings += [f"The sheet gives no {track.title()}, so it has 1." for track in missing]

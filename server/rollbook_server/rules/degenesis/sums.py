@@ -6,16 +6,16 @@ from rollbook_protocol.board import Combatant
 from rollbook_protocol.events import Term
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.text import plain
-from rollbook_server.rules.degenesis.character import sheet_of
-from rollbook_server.rules.degenesis.traits import ATTRIBUTE_OF, ATTRIBUTES, SKILLS, label
+from rollbook_server.rules.degenesis.character import Character, sheet_of
+from rollbook_server.rules.degenesis.traits import ATTRIBUTES, SKILLS, label
 from rollbook_server.rules.words import pick
 
 LARGEST_POOL = 100
 MOST_PARTS = 10
+MENTAL_DEFENCE = "mental defence"
 
 _DICE = re.compile(r"([+-]?[0-9]{1,9})(?:d6?)?")
-_TRAITS = {plain(label(trait)): trait for trait in (*ATTRIBUTES, *SKILLS)}
-_TRAITS["mental defence"] = "mental defence"
+_TRAITS = {plain(label(trait)): trait for trait in (*ATTRIBUTES, *SKILLS, MENTAL_DEFENCE)}
 _SIGNS = str.maketrans("−–—_", "--- ")
 
 
@@ -44,16 +44,24 @@ def read_sum(text: str, combatant: Combatant | None) -> list[Term]:
         raise Refusal("bad_number", f"A pool has at most {LARGEST_POOL} dice.")
     named = [part for part in parts if not _DICE.fullmatch(part)]
     traits = [_TRAITS[pick(part, _TRAITS, str, "attribute or skill")] for part in named]
-    if traits and combatant is None:
+    dice = [Term("Dice", number) for number in numbers]
+    if combatant:
+        return _terms(sheet_of(combatant), traits) + dice
+    if traits:
         raise Refusal("usage", f"Say whose it is, as in: /test NAME {text[:60]}.")
+    return dice
+
+
+def _terms(sheet: Character, traits: list[str]) -> list[Term]:
+    if sheet.is_creature:
+        # Its skill is the whole pool already.
+        traits = [trait for trait in traits if trait not in ATTRIBUTES] or traits
     terms = []
-    for trait in traits if combatant else ():
-        assert combatant is not None
-        sheet = sheet_of(combatant)
-        if trait == "mental defence":
+    for trait in traits:
+        if trait == MENTAL_DEFENCE:
             terms += sheet.mental_defence_pool()
-        elif trait in ATTRIBUTE_OF and len(traits) == 1:
+        elif trait in SKILLS and len(traits) == 1:
             terms += sheet.pool(trait)
         else:
             terms.append(Term(label(trait), sheet.level(trait)))
-    return terms + [Term("Dice", number) for number in numbers]
+    return terms

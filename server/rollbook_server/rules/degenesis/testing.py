@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from rollbook_protocol.board import Combatant
 from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.text import plain
 from rollbook_server.rules.degenesis.bonus import read_bonus
 from rollbook_server.rules.degenesis.names import actor, join_names
 from rollbook_server.rules.degenesis.rolling import Pool, Use, pool_for
@@ -68,8 +69,10 @@ def _halves(words: Words) -> tuple[list[str], list[str] | None]:
 
 
 def _side(scene: Scene, words: Words, typed: list[str], mine: bool) -> Side:
-    if not starts_a_sum(text := " ".join(typed)):
-        name, *rest = join_names(scene, typed)
+    text = " ".join(typed)
+    name, *rest = join_names(scene, typed)
+    is_whole_name = any(plain(name) == plain(combatant.name) for combatant in scene.seen())
+    if (is_whole_name and not is_flat(text)) or not starts_a_sum(text):
         if not rest:
             raise words.refuse(f"This needs a pool after {name}.")
         return Side(scene.mine(name) if mine else scene.find(name), " ".join(rest))

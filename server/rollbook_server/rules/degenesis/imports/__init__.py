@@ -1,0 +1,20 @@
+"""Turns other programs' files into Rollbook's own shape, and lists what was left behind."""
+
+from typing import Any
+
+from rollbook_protocol.text import plain
+from rollbook_server.rules.degenesis.imports.export import Imported
+from rollbook_server.rules.degenesis.imports.foundry import from_foundry
+from rollbook_server.rules.degenesis.imports.parasite import from_parasite
+
+__all__ = ["Imported", "imported"]
+
+
+def imported(data: dict[str, Any]) -> Imported:
+    """A sheet that is Rollbook's own comes back as it is."""
+    keys = {plain(key) for key in data}
+    if "storageversion" in keys:
+        return from_parasite(data).settled()
+    if keys & {"system", "data"}:
+        return from_foundry(data).settled()
+    return Imported(data)

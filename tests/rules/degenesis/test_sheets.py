@@ -1,0 +1,150 @@
+import json
+
+import pytest
+
+from rollbook_protocol.characters import character_file
+from rollbook_protocol.refusal import Refusal
+from rollbook_server.rules import rule_set
+from rollbook_server.rules.degenesis import origins, traits
+from tests.rules.degenesis.play import RIFLE, SWORD, duel, having, load, roll, tags, tracks
+from tests.support.table import Sitting
+
+RULES = rule_set("degenesis")
+
+# 10 points of attributes and 28 of skills, with Body, Psyche and Toughness at their raised caps.
+NOVICE = {
+    "name": "Mira",
+    "culture": "Balkhan",
+    "concept": "The Abomination",
+    "cult": "spitalian",
+    "attributes": {"body": 4, "psyche": 5, "agility": 2, "instinct": 3},
+    "skills": {"toughness": 4, "faith": 3, "reaction": 3, **dict.fromkeys(traits.SKILLS[6:15], 2)},
+    "backgrounds": {"allies": 3, "renown": 1},
+}
+
+
+def read(**sheet):
+    return RULES.read_sheet({"name": "Mira", **sheet})
+
+
+def sizes(**sheet):
+    return {track.name: track.max for track in read(**sheet).tracks}
+
+
+def test_derived_values():
+    attributes = {"body": 4, "psyche": 3, "intellect": 3, "instinct": 2}
+    assert sizes(attributes=attributes, skills={"toughness": 2, "primal": 2, "faith": 1}) == {
+        "flesh": 12,
+        "trauma": 7,
+        "ego": 8,
+        "spores": 8,
+    }
+    assert sizes(attributes=attributes, skills={"focus": 2})["ego"] == 10
+    assert sizes(attributes=attributes)["ego"] == 6
+
+
+def test_a_sheet_may_override_them():
+    assert sizes(flesh=20, trauma=3, ego=5) == {"flesh": 20, "trauma": 3, "ego": 5}
+
+
+def test_a_creature_has_flat_pools_and_may_call_its_flesh_condition():
+    t = Sitting("degenesis")
+    beast = {"name": "Rat", "kind": "creature", "condition": 4, "trauma": 2, "ego": 3}
+    load(t, beast | {"initiative": 5, "spends_ego": True, "skills": {"stealth": 7}})
+    assert tracks(t, "Rat") == (4, 2, 3)
+    assert roll(t.play("/test Rat agility+stealth")).reading == "7D"
+    assert roll(t.script("/fight \n /initiative ego 2")).reading == "7D"
+
+
+def test_a_creature_without_ego_or_trauma_is_told_what_it_has():
+    assert read(kind="creature", flesh=4, trauma=2).warnings == (
+        "The sheet gives no Ego, so it has 1.",
+    )
+
+
+def test_case_spelling_and_quoted_numbers_change_nothing():
+    loose = {"NAME": "Mira", "Armour": "2", "Skills": {"Artifact Lore": "1"}}
+    loose["Weapons"] = [{"Name": "Sword", "Skill": "MELEE", "Damage": 5}]
+    assert RULES.read_sheet(loose) == read(armor=2, skills={"artifact_lore": 1}, weapons=[SWORD])
+
+
+@pytest.mark.parametrize(
+    ("sheet", "says"),
+    [
+        ({"skills": {"mele": 2}}, "Did you mean melee?"),
+        ({"attributes": {"body": 0}}, "attributes.body must be a whole number from 1 to 30"),
+        ({"skills": {"focus": 1, "primal": 1}}, "focus and primal exclude each other"),
+        ({"skills": {"faith": 1, "willpower": 1}}, "faith and willpower exclude each other"),
+        ({"kind": "monster"}, "one of character, creature"),
+        ({"kind": "creature"}, "flesh is missing"),
+        ({"armor": [2, "thick"]}, "armor must be a whole number"),
+        ({"weapons": [SWORD, SWORD]}, 'two called "sword"'),
+        ({"weapons": [having(SWORD, damage="4+G")]}, "weapons[1].damage must be a formula"),
+        ({"weapons": [having(SWORD, damage="99D")]}, "weapons[1].damage must be a formula"),
+        ({"weapons": [having(SWORD, skill="axe")]}, "one of melee, brawl, projectiles"),
+        ({"weapons": [having(SWORD, "Piercing")]}, 'a number after "Piercing"'),
+        ({"weapons": [having(RIFLE, close=50, far=10)]}, "weapons[1].far"),
+        ({"attacks": [SWORD]}, "attacks[1].dice is missing"),
+    ],
+)
+def test_a_wrong_value_names_the_key_and_what_is_allowed(sheet, says):
+    with pytest.raises(Refusal) as refused:
+        read(**sheet)
+    assert refused.value.code == "bad_sheet" and says in refused.value.message
+
+
+def test_an_unknown_quality_is_kept_and_pointed_out():
+    sheet = read(weapons=[having(SWORD, "Cuting")])
+    assert "Cuting" in sheet.text
+    assert "Did you mean cutting?" in sheet.warnings[0]
+
+
+def test_the_blank_sheet_loads_once_it_has_names():
+    filled = json.loads(json.dumps(RULES.blank_sheet))
+    filled["name"], filled["weapons"][0]["name"], filled["attacks"][0]["name"] = "A", "B", "C"
+    assert RULES.read_sheet(filled).warnings == ()
+
+
+def test_a_character_moves_to_another_table_with_wounds_ammunition_and_faults():
+    t = duel(having(RIFLE, "Jamming"))
+    t.script("/attack Ana Bo rolled 0S0T1O \n /attack Bo Ana rolled 2S \n /fight end")
+    other = Sitting("degenesis")
+    load(other, json.loads(character_file("degenesis", t.combatant("Ana"))))
+    assert other.combatant("Ana").tracks == t.combatant("Ana").tracks
+    assert other.combatant("Ana").sheet == t.combatant("Ana").sheet
+    assert (other.left("Ana", "ammo (rifle)"), tags(other, "Ana")) == (34, ["jammed: Rifle"])
+
+
+def test_a_character_built_by_the_rules_gets_no_warning():
+    assert read(**NOVICE).warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("change", "warnings"),
+    [
+        (
+            {"attributes": {"body": 5, "psyche": 5, "agility": 2, "instinct": 3}},
+            (
+                "Body is 5, above its cap of 4 at creation.",
+                "It spends 11 attribute points. Creation gives 10.",
+            ),
+        ),
+        ({"skills": {"melee": 2}}, ("It spends 2 skill points. Creation gives 28.",)),
+        ({"backgrounds": {"allies": 4}}, ("Allies is 4, above its cap of 3 at creation.",)),
+        (
+            {"concept": "Abomnation"},
+            (
+                '"Abomnation" is no known Concept, so it raises no cap. Did you mean Abomination?',
+                "Psyche is 5, above its cap of 4 at creation.",
+                "Toughness is 4, above its cap of 3 at creation.",
+            ),
+        ),
+    ],
+)
+def test_creation_warns_and_does_not_forbid(change, warnings):
+    assert read(**NOVICE | change).warnings == warnings
+
+
+def test_every_bonus_raises_a_real_cap():
+    bonuses = " ".join((origins.CULTURES | origins.CONCEPTS | origins.CULTS).values()).split()
+    assert set(bonuses) <= {*traits.ATTRIBUTES, *traits.SKILLS, "will"}
