@@ -124,22 +124,22 @@ class Checker:
         elif link.prev != self.hash and self.hash:
             checked.fault("link", "This entry does not follow from the one before it.")
         self.seq, self.hash, self._anywhere = link.seq, link.hash, False
-        parts = [
-            {"digest": d, "to": p.to} for p, d in zip(link.parts, contents.digests, strict=True)
-        ]
-        hashed = {**entry, "parts": parts}
+        hashed = entry.copy()
+        hashed["parts"] = contents.hashed
         del hashed["hash"]
         if digest(hashed) != link.hash:
             checked.fault("hash", "This entry was changed after it was written.")
         if self._seat and any(self._seat in link.parts[index].to for index in contents.sealed):
             checked.fault("withheld", "A part that is meant for this seat was sealed from it.")
-        openings = [event for event in contents.public if type(event) is e.TableOpened]
-        if len(openings) != (link.seq == 1):
-            checked.fault("malformed", "The first entry opens the table, and no other does.")
-        elif openings:
-            self._open(openings[0])
+        if link.seq == 1 or e.TableOpened in map(type, contents.public):
+            self._open(contents, checked)
 
-    def _open(self, opened: e.TableOpened) -> None:
+    def _open(self, contents: Contents, checked: Checked) -> None:
+        openings = [event for event in contents.public if type(event) is e.TableOpened]
+        if len(openings) != 1 or checked.seq != 1:
+            checked.fault("malformed", "The first entry opens the table, and no other does.")
+            return
+        opened = openings[0]
         if opened.format != e.FORMAT:
             raise Refusal("upgrade", f"This log has format {opened.format}. Upgrade Rollbook.")
         if not self.key:
@@ -147,7 +147,7 @@ class Checker:
 
     def _dice(self, link: Link, contents: Contents, checked: Checked) -> None:
         lookback = self._lookback
-        trace = Trace(link.seq, link.hash, contents.digests, contents.sealed)
+        trace = Trace(link.seq, link.hash, contents.digests, contents.sealed, contents.faces)
         self._lanes.follow(contents, trace, checked)
         if trace.use or contents.opened:
             declaration = lookback.declaration(trace)
@@ -157,9 +157,8 @@ class Checker:
             )
         if contents.reveals:
             lookback.reveal(contents.reveals, checked)
-        trace.faces = [shown.faces for part in contents.opened for shown in part.shown]
-        if trace.faces or contents.corrected:
-            lookback.reuse(contents, trace, checked)
+        if contents.reused or contents.corrected:
+            lookback.reuse(contents, checked)
         lookback.past.add(trace)
         for event in contents.public:
             if type(event) is e.TableClosed:

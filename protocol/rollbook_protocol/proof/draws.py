@@ -1,9 +1,12 @@
 """Compute a roll's dice again, from its secret, its command and its witness."""
 
+import hmac
 import re
+import struct
 from hashlib import sha256
 
-from rollbook_protocol.dice import NO_WITNESS, SeededDice
+from rollbook_protocol.canon import canon
+from rollbook_protocol.dice import NO_WITNESS
 from rollbook_protocol.events import Dice
 from rollbook_protocol.proof.findings import Checked, Roll
 from rollbook_protocol.proof.lanes import HEX32
@@ -11,7 +14,8 @@ from rollbook_protocol.proof.past import Use
 from rollbook_protocol.proof.shapes import Opened
 from rollbook_protocol.proof.values import Json
 
-_NONCE = re.compile("(?:[0-9a-f]{2}){16,}").fullmatch
+_HEX = re.compile("[0-9a-f]{32,}").fullmatch
+_WORDS = struct.Struct(">8I").unpack
 _SILENCE = NO_WITNESS.hex()
 
 
@@ -28,8 +32,9 @@ def check_draw(
     `sealed` says that the entry has parts besides these.
     `declaration` is the command that declared the roll, where this copy can read it.
     """
-    holder = None
+    holder, commanded = None, False
     for part in parts:
+        commanded = commanded or part.command is not None
         if part.secrets:
             if holder or len(part.secrets) > 1:
                 checked.fault("lane", "One entry opens two secrets.", seq)
@@ -43,7 +48,6 @@ def check_draw(
     roll = Roll(seq, use.seat, use.n, use.commitment, use.declared, use.witness_seat, use.missed)
     if use.late and holder and holder.secrets[0].declared:
         roll.declared = seq - 1
-    commanded = any(part.command is not None for part in parts)
     if roll.declared and commanded:
         checked.fault("witness", "A declared roll is rolled with another command.", seq)
     if holder:
@@ -62,7 +66,9 @@ def _open(roll: Roll, part: Opened, checked: Checked) -> None:
         checked.fault("lane", "The secret, the lane and the roller do not belong together.", seq)
     if not part.drawn:
         checked.fault("lane", f"Secret {roll.n} of seat {roll.seat} is used up for no dice.", seq)
-    if not HEX32(witness) or (opened.declared or 0) != roll.declared:
+    if (opened.witness is not None and not HEX32(witness)) or (
+        opened.declared or 0
+    ) != roll.declared:
         checked.fault("witness", "The witness does not answer the roll that was declared.", seq)
         return
     if (witness == _SILENCE) != (roll.missed or not roll.declared):
@@ -80,17 +86,30 @@ def _open(roll: Roll, part: Opened, checked: Checked) -> None:
             checked.fault("dice", "Dice are drawn with no command beside them.", seq)
         return
     nonce = roll.command.get("nonce")
-    if roll.command.get("commitment") != commitment or not (type(nonce) is str and _NONCE(nonce)):
+    fresh = type(nonce) is str and _HEX(nonce) and len(nonce) % 2 == 0
+    if roll.command.get("commitment") != commitment or not fresh:
         message = "The command does not bind the server: it lacks its nonce or this commitment."
         checked.fault("secret", message, seq)
-    draw = SeededDice(secret, roll.command, bytes.fromhex(witness)).draw
-    due = tuple([(sides, draw(sides)) for sides, _ in part.drawn])
-    if due != part.drawn:
-        checked.fault("dice", _difference(part.drawn, due), seq)
+    prefix = b"rollbook/1/dice" + sha256(canon(roll.command)).digest() + bytes.fromhex(witness)
+    if wrong := _wrong_die(secret, prefix, part.drawn):
+        checked.fault("dice", wrong, seq)
     roll.proven = not checked.problems
 
 
-def _difference(shown: Dice, due: Dice) -> str:
-    at = next(index for index, die in enumerate(shown) if die != due[index])
-    sides, face = shown[at]
-    return f"Die {at + 1} (a d{sides}) shows {face}, but the secret gives {due[at][1]}."
+def _wrong_die(secret: bytes, prefix: bytes, shown: Dice) -> str:
+    """Not SeededDice: a fault in the dealer's code must not be in its checker too."""
+    at = block = 0
+    while at < len(shown):
+        for word in _WORDS(hmac.digest(secret, prefix + block.to_bytes(4), "sha256")):
+            sides, face = shown[at]
+            if word >= 2**32 - 2**32 % sides:
+                continue
+            at += 1
+            if face != word % sides + 1:
+                return (
+                    f"Die {at} (a d{sides}) shows {face}, but the secret gives {word % sides + 1}."
+                )
+            if at == len(shown):
+                break
+        block += 1
+    return ""

@@ -14,8 +14,8 @@ from rollbook_protocol.proof.values import Json
 class Lookback:
     def __init__(self) -> None:
         self.past = Past()
-        # By seq and index, the parts that were sealed in this copy. None for one with no dice.
-        self._revealed: dict[int, dict[int, Opened | None]] = {}
+        # By seq and index, the parts that were sealed in this copy.
+        self._revealed: dict[int, dict[int, Contents]] = {}
         self._proven: set[int] = set()
         # A correction can give an entry more dice, which the next correction uses again.
         self._retold: dict[int, set[e.Dice]] = {}
@@ -26,8 +26,10 @@ class Lookback:
         declared = trace.use and trace.use.declared and self.past.get(trace.use.declared)
         if not declared:
             return None
+        if declared.command is not None:
+            return declared.command
         revealed = (part.command for part in self._parts(declared.seq) if part.command is not None)
-        return next(revealed, declared.command)
+        return next(revealed, None)
 
     def reveal(self, reveals: list[e.PartRevealed], checked: Checked) -> None:
         opened = {event.seq for event in reveals if self._open(event, checked)}
@@ -65,30 +67,26 @@ class Lookback:
         except ValidationError as error:
             checked.fault("reveal", f"What was sealed in entry {event.seq} is no part: {error}.")
             return False
-        self._revealed.setdefault(event.seq, {})[event.index] = next(iter(contents.opened), None)
+        self._revealed.setdefault(event.seq, {})[event.index] = contents
         return True
 
     def _parts(self, seq: int) -> list[Opened]:
-        return [part for part in self._revealed.get(seq, {}).values() if part]
+        return [part for shown in self._revealed.get(seq, {}).values() for part in shown.opened]
 
-    def reuse(self, contents: Contents, trace: Trace, checked: Checked) -> None:
+    def reuse(self, contents: Contents, checked: Checked) -> None:
         """Check the dice that an entry uses again, and credit its rolls to what it corrects."""
-        sources = set(contents.corrected)
-        for part in contents.opened:
-            for shown in part.shown:
-                if shown.reused:
-                    self._check_source(shown.reused, checked)
-                    sources.add(shown.reused.seq)
-        for seq in sources:
-            self._retold.setdefault(seq, set()).update(trace.faces)
+        for reused in contents.reused:
+            self._check_source(reused, checked)
+        for seq in {*contents.corrected, *(reused.seq for reused in contents.reused)}:
+            self._retold.setdefault(seq, set()).update(contents.faces)
             if 0 in contents.sealed:
                 self._retold_unseen.add(seq)
 
     def _check_source(self, reused: e.Reused, checked: Checked) -> None:
         """They have to be the first dice of one roll of that entry."""
         trace = self.past.get(reused.seq)
-        revealed = [shown.faces for part in self._parts(reused.seq) for shown in part.shown]
-        own = [*(trace.faces if trace else ()), *revealed]
+        revealed = self._revealed.get(reused.seq, {}).values()
+        own = [*(trace.faces if trace else ()), *(roll for part in revealed for roll in part.faces)]
         rolls = [*own, *self._retold.get(reused.seq, ())]
         if any(roll[: len(reused.dice)] == reused.dice for roll in rolls):
             return

@@ -9,7 +9,7 @@ import msgspec
 
 from rollbook_protocol.events import Dice
 
-_PAGE = 2048
+_PAGE = 256
 
 
 class Use(msgspec.Struct, array_like=True, gc=False):
@@ -31,7 +31,7 @@ class Trace(msgspec.Struct, array_like=True, gc=False):
     digests: list[str]
     sealed: list[int]
     # The faces of each roll that it shows.
-    faces: list[Dice] = []
+    faces: list[Dice]
     # Each commitment that it made: seat, n and the commitment.
     promised: list[tuple[str, int, str]] = []
     use: Use | None = None

@@ -1,6 +1,6 @@
 """The fields of an entry that a checker reads. All others are only hashed."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from msgspec import UNSET, Meta, Struct, UnsetType, ValidationError, convert
 
@@ -39,10 +39,6 @@ class Shown(Struct, gc=False):
     entered: Faces = ()
     reused: e.Reused | None = None
 
-    @property
-    def faces(self) -> e.Dice:
-        return (self.reused.dice if self.reused else ()) + self.entered + self.dice
-
 
 class Piece(Struct, gc=False):
     """A part, open or sealed."""
@@ -70,65 +66,77 @@ class Opened(Struct, gc=False):
 
     command: Json | None
     seat: str
-    secrets: list[e.SecretOpened] = []
-    # The events that show dice, and of those dice the drawn ones.
-    shown: list[Shown] = []
-    drawn: e.Dice = ()
+    secrets: list[e.SecretOpened]
+    drawn: e.Dice
 
 
 class Contents(Struct, gc=False):
     """An entry's parts, sorted into what the checks need."""
 
-    digests: list[str] = []
+    # The parts as the entry's hash takes them.
+    hashed: list[Json]
+    digests: list[str]
     # The indexes of the sealed parts.
-    sealed: list[int] = []
-    # Only parts with a command, a secret or dice.
-    opened: list[Opened] = []
-    public: list[Public] = []
-    reveals: list[e.PartRevealed] = []
+    sealed: list[int]
+    # Only parts with a command, a secret or drawn dice.
+    opened: list[Opened]
+    # The faces of each roll that it shows, and those that come from earlier entries.
+    faces: list[e.Dice]
+    reused: list[e.Reused]
+    public: list[Public]
+    reveals: list[e.PartRevealed]
     # The entries that it undoes, amends or tells again.
-    corrected: list[int] = []
-
-    def add(self, part: Json, piece: Piece) -> None:
-        """Raises ValidationError for a part that the format does not allow."""
-        if piece.to != "all" and piece.to != sorted(set(piece.to)):
-            raise ValidationError("a part's audience is not a sorted list of seats")
-        if piece.digest is not UNSET:
-            # Anything beside the digest would be shown without being hashed.
-            if len(part) != 2 or piece.to == "all":
-                raise ValidationError("a sealed part is for all, or has more than its digest")
-            self.sealed.append(len(self.digests))
-            self.digests.append(piece.digest)
-            return
-        if piece.events is UNSET or piece.salt is UNSET:
-            raise ValidationError("an open part lacks its events or its salt")
-        self.digests.append(digest(part))
-        opened = Opened(piece.command, piece.seat)
-        for index, shown in enumerate(piece.events):
-            if shown.dice or shown.entered or shown.reused:
-                opened.shown.append(shown)
-                opened.drawn += shown.dice
-            if shown.type not in _READ:
-                continue
-            event = convert(part["events"][index], _READ[shown.type])
-            if isinstance(event, e.SecretOpened):
-                opened.secrets.append(event)
-            elif isinstance(event, e.PartRevealed):
-                self.reveals.append(event)
-            elif isinstance(event, _Corrected):
-                self.corrected.append(event.seq)
-            elif piece.to == "all":
-                self.public.append(event)
-            else:
-                raise ValidationError(f"{shown.type} is not in a part for all")
-        if opened.command is not None or opened.secrets or opened.shown:
-            self.opened.append(opened)
+    corrected: list[int]
 
 
 def contents_of(parts: list[Json], pieces: list[Piece]) -> Contents:
-    contents = Contents()
-    for part, piece in zip(parts, pieces, strict=True):
-        contents.add(part, piece)
-    if len(contents.opened) > 1 and sum(p.command is not None for p in contents.opened) > 1:
+    """Raises ValidationError for a part that the format does not allow."""
+    contents = Contents([], [], [], [], [], [], [], [], [])
+    commands = 0
+    for index, piece in enumerate(pieces):
+        part, to, sealed = parts[index], piece.to, piece.digest
+        if to != "all" and len(to) > 1 and to != sorted(set(to)):
+            raise ValidationError("a part's audience is not a sorted list of seats")
+        if sealed is UNSET:
+            sealed = digest(part)
+            commands += piece.command is not None
+            _sort(part, piece, contents)
+        # Anything beside the digest would be shown without being hashed.
+        elif len(part) != 2 or to == "all":
+            raise ValidationError("a sealed part is for all, or has more than its digest")
+        else:
+            contents.sealed.append(index)
+        contents.digests.append(sealed)
+        contents.hashed.append({"digest": sealed, "to": to})
+    if commands > 1:
         raise ValidationError("it has two commands")
     return contents
+
+
+def _sort(part: Json, piece: Piece, contents: Contents) -> None:
+    if piece.events is UNSET or piece.salt is UNSET:
+        raise ValidationError("an open part lacks its events or its salt")
+    secrets: list[e.SecretOpened] = []
+    drawn: list[tuple[int, int]] = []
+    for index, shown in enumerate(piece.events):
+        if shown.reused:
+            contents.reused.append(shown.reused)
+            contents.faces.append(shown.reused.dice + shown.entered + shown.dice)
+        elif shown.dice or shown.entered:
+            contents.faces.append(shown.entered + shown.dice)
+        drawn += shown.dice
+        if shown.type not in _READ:
+            continue
+        event = convert(part["events"][index], _READ[shown.type])
+        if type(event) is e.SecretOpened:
+            secrets.append(event)
+        elif type(event) is e.PartRevealed:
+            contents.reveals.append(event)
+        elif type(event) is _Corrected:
+            contents.corrected.append(event.seq)
+        elif piece.to == "all":
+            contents.public.append(cast("Public", event))
+        else:
+            raise ValidationError(f"{shown.type} is not in a part for all")
+    if secrets or drawn or piece.command is not None:
+        contents.opened.append(Opened(piece.command, piece.seat, secrets, tuple(drawn)))
