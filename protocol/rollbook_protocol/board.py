@@ -7,8 +7,11 @@ from msgspec import Struct
 Status = Literal["active", "unconscious", "dead"]
 
 
-class Value(Struct, frozen=True, omit_defaults=True):
-    """The base of all that is logged. A default is left out, so it can never change."""
+class Value(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The base of all that is logged. A default is left out, so it can never change.
+
+    Values hold no cycles, and a busy server has millions, so the collector is spared them.
+    """
 
 
 class Track(Value, frozen=True):

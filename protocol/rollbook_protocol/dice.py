@@ -22,7 +22,7 @@ class SeededDice:
     """The dice of one command, in order."""
 
     def __init__(self, secret: bytes, command: object, witness: bytes = NO_WITNESS) -> None:
-        self._secret = secret
+        self.secret = secret
         self._prefix = b"rollbook/1/dice" + sha256(canon(command)).digest() + witness
         self._block = 0
         self._words: list[int] = []
@@ -33,7 +33,7 @@ class SeededDice:
         fair_below = 2**32 - 2**32 % sides
         while True:
             if not self._words:
-                block = hmac.digest(self._secret, self._prefix + self._block.to_bytes(4), "sha256")
+                block = hmac.digest(self.secret, self._prefix + self._block.to_bytes(4), "sha256")
                 self._words = list(reversed(_WORDS.unpack(block)))
                 self._block += 1
             word = self._words.pop()

@@ -84,8 +84,8 @@ class Sitting:
 
     def _play_loaded(self, text, seat, faces, more):
         class Loaded:
-            def __init__(self, *_):
-                pass
+            def __init__(self, secret, *_):
+                self.secret = secret
 
             def draw(self, sides):
                 assert faces, f"{text!r} drew more dice than were loaded"

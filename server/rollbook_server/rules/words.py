@@ -37,7 +37,9 @@ def _split(text: str) -> tuple[list[_Word], str]:
         if kind == "comment":
             return words, found[0]
         if kind == "bare":
-            words.append(_Word(found[0], plain(found[0].translate(_SIGNS)), start))
+            word = found[0]
+            key = word.lower() if word.isascii() else plain(word.translate(_SIGNS))
+            words.append(_Word(word, key, start))
         elif kind == "straight":
             words.append(_Word(re.sub(r"\\(.)", r"\1", found[kind]), "", start))
         else:
@@ -128,7 +130,7 @@ class Words:
     def options(self, keyword: str) -> list[str]:
         """The word after each `keyword`."""
         found = []
-        for words in (self._words, self._added):
+        for words in filter(None, (self._words, self._added)):
             while (at := next((i for i, w in enumerate(words) if w.key == keyword), -1)) >= 0:
                 if at + 1 == len(words):
                     raise self.refuse(f'Something must follow "{keyword}".')

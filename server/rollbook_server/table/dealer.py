@@ -69,11 +69,12 @@ class Dealer:
         return self._seal(book.state, at, for_all(e.LinkReplaced(holder)))
 
     def mark_broken(self, book: Book, broken: e.LogBroken, at: int) -> Entry:
-        # No lane counts as fast as the clock, so this is past any secret of any lost branch.
+        # The leap is random, as a lost branch may have leapt from this very place too.
+        leap = 1_000_000 + int(self._salt()[:9], 16)
         moves = [
             e.LaneMoved(seat, n, dice.commitment(self._seed, seat, n))
             for seat, lane in book.state.lanes.items()
-            for n in [max(at, lane.n + 1_000_000)]
+            for n in [max(at, lane.n) + leap]
         ]
         return self._seal(book.state, at, for_all(broken, *moves))
 
@@ -108,7 +109,7 @@ class Dealer:
                 [Part(parts[0].to, events=()), *for_all(e.RollDeclared(seat.id, n, chosen))]
             )
         elif seeded:
-            parts = self._with_secret(state, seat.id, parts)
+            parts = self._with_secret(state, seat.id, seeded[0].secret, parts)
         elif (verb := split_verb(line.text)[0]) == "close":
             parts = for_all(e.TableClosed(self._seed.hex()))
         elif verb == "reveal":
@@ -134,16 +135,22 @@ class Dealer:
         parts[0] = replace(parts[0], seat=declared.seat, rules=_version(state))
         if witness is None:
             parts += for_all(e.WitnessMissed(declared.seq, declared.witness_seat))
-        return self._seal(state, at, self._with_secret(state, declared.seat, parts, answer))
+        parts = self._with_secret(state, declared.seat, seeded.secret, parts, answer)
+        return self._seal(state, at, parts)
 
     def _secret(self, state: State, seat: str) -> bytes:
         return dice.secret(self._seed, seat, state.lanes[seat].n)
 
     def _with_secret(
-        self, state: State, seat: str, parts: list[Part], witness: bytes | None = None
+        self,
+        state: State,
+        seat: str,
+        secret: bytes,
+        parts: list[Part],
+        witness: bytes | None = None,
     ) -> list[Part]:
         n = state.lanes[seat].n
-        opened = e.SecretOpened(seat, n, self._secret(state, seat).hex())
+        opened = e.SecretOpened(seat, n, secret.hex())
         if witness and state.declared:
             opened = replace(opened, witness=witness.hex(), declared=state.declared.seq)
         advanced = e.LaneAdvanced(seat, n, dice.commitment(self._seed, seat, n + 1))

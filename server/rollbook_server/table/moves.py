@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -18,6 +19,8 @@ from rollbook_server.table.verbs import scene_verbs
 _VERB = re.compile(r"[\s\ufeff\u200b]*/\s*([^\W\d_]+(?:-[^\W\d_]+)*|)(.*)", re.DOTALL)
 
 
+# Each line is asked about several times on its way.
+@lru_cache(maxsize=8)
 def split_verb(text: str) -> tuple[str | None, str]:
     """A line's verb and the rest. Chat has no verb."""
     found = _VERB.match(text)
@@ -70,7 +73,7 @@ def play(
             _check_may_enter(board, seat)
         scene = Scene(start, seat, seq, Cup(draw, by_hand, kept or ()))
         scene.file, scene.seats = file, state.seats
-        if join_names:
+        if join_names and len(words) > 1:
             words.join_names(c.name for c in scene.seen())
         verb.run(scene, words)
         return scene

@@ -1,7 +1,7 @@
 """One connected client, and the frames on their way to it."""
 
 import asyncio
-from collections import deque
+from collections.abc import Awaitable
 from typing import Protocol
 
 import msgspec
@@ -10,6 +10,7 @@ from rollbook_protocol.actions import Action
 from rollbook_protocol.messages import CLOSE_FOR_GOOD, FromServer, Refused
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import SPECTATOR
+from rollbook_server.web.chores import start_now
 
 # A reader that falls further behind is dropped. It resumes from the store, and delays nobody.
 BEHIND_CHARS = 4_000_000
@@ -25,9 +26,9 @@ def frame(message: FromServer) -> str:
 class Wire(Protocol):
     """A socket. Sending on one that is gone raises OSError or RuntimeError."""
 
-    async def send_text(self, data: str) -> None: ...
+    def send_text(self, data: str) -> Awaitable[None]: ...
 
-    async def close(self, code: int) -> None: ...
+    def close(self, code: int) -> Awaitable[None]: ...
 
 
 class Guest:
@@ -53,7 +54,7 @@ class Guest:
         self.stalled = False
         self.actions: tuple[Action, ...] = ()
         self._wire = wire
-        self._frames: deque[str] | None = None
+        self._frames: list[str] | None = None
         self._behind = 0
         self._closing = 0
         self._writer: asyncio.Task[None] | None = None
@@ -66,14 +67,15 @@ class Guest:
         if self._closing:
             return
         if self._frames is None:
-            self._frames = deque()
-            self._writer = asyncio.create_task(self._write(self._frames))
+            self._frames = [text]
+            self._behind = len(text)
+            self._writer = start_now(self._write())
         elif self._behind > BEHIND_CHARS:
             self._frames.clear()
             self._closing = CLOSE_TRY_AGAIN
-            return
-        self._frames.append(text)
-        self._behind += len(text)
+        else:
+            self._frames.append(text)
+            self._behind += len(text)
 
     def refuse(self, refusal: Refusal, id: str = "") -> None:
         self.send(frame(Refused(refusal.code, refusal.message, id, refusal.retry)))
@@ -81,16 +83,20 @@ class Guest:
     def dismiss(self, refusal: Refusal, code: int = CLOSE_FOR_GOOD) -> None:
         """Say why, then close."""
         self.refuse(refusal)
-        self._closing = self._closing or code
+        if not self._closing:
+            self._closing = code
+            if self._frames is None:
+                self._frames = []
+                self._writer = start_now(self._write())
 
     async def flushed(self) -> None:
         if self._writer:
             await asyncio.wait([self._writer], timeout=2)
 
-    async def _write(self, frames: deque[str]) -> None:
+    async def _write(self) -> None:
         try:
-            while frames:
-                text = frames.popleft()
+            while self._frames:
+                text = self._frames.pop(0)
                 self._behind -= len(text)
                 await self._wire.send_text(text)
             if self._closing:

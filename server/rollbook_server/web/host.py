@@ -23,6 +23,7 @@ from rollbook_server.web.room import Attendance, Room
 from rollbook_server.web.scribe import Scribe, now_ms
 
 _RETRY_S = 0.5
+_ROLL_LOST = Refusal("roll_lost", "The server's store lost this roll before its dice. Roll again.")
 _WENT_BACK = Refusal("log_differs", "The server's store lost its last entries. Connecting again.")
 
 
@@ -106,12 +107,13 @@ class Host:
                     raise
                 # The refusal may be this node's lag, or the command's own first run.
                 seq = await self.store.find(self.table, key)
+                stored = await self.store.read(self.table, seq - 1, 2) if seq else []
                 if await self.scribe.catch_up():
                     continue
-                if seq:
-                    await self._repeat(seat, command, seq, guest)
+                if stored:
+                    _repeat(seat, command, stored, guest)
                     return
-                if refusal:
+                if refusal and not seq:
                     raise refusal
 
     def witness(self, guest: Guest, answer: Witness) -> None:
@@ -142,6 +144,9 @@ class Host:
         commanded = entry.prev if before.state.declared else entry.hash
         if self._ack and self._ack[0] == commanded and not state.declared:
             ack, self._ack = self._ack[1:], None
+            if not entry.parts[0].seat:
+                ack[0].refuse(_ROLL_LOST, ack[1])
+                ack = None
         if self.room.guests:
             self.room.push(before.state, state, entry, stored, self.receipt(), ack)
         if state.declared or before.state.declared:
@@ -166,19 +171,6 @@ class Host:
         entry = self.dealer.play(book, seat, command, now_ms(), self.room.witnesses, recalled)
         self._ack = (entry.hash, guest, command["id"]) if guest else None
         return await self.scribe.append(entry, key)
-
-    async def _repeat(
-        self, seat: Seat, command: dict[str, str], seq: int, guest: Guest | None
-    ) -> None:
-        stored = await self.store.read(self.table, seq - 1, 2)
-        first = read_entry(stored[0])
-        if first.parts[0].command != command:
-            raise Refusal("id_reused", "Another command had this id. Give each its own.")
-        if not any(isinstance(event, RollDeclared) for event in first.events):
-            del stored[1:]
-        if guest:
-            copies = tuple(Raw(copy_for(seat.id, entry)) for entry in stored)
-            guest.send(frame(Done(command["id"], seq + len(stored) - 1, copies)))
 
     async def _follow(self, *, lost_news: bool) -> None:
         while True:
@@ -229,3 +221,16 @@ class Host:
                 await asyncio.sleep(_RETRY_S)
         if not answer and self.room.shared:
             self.announce()
+
+
+def _repeat(seat: Seat, command: dict[str, str], stored: list[bytes], guest: Guest | None) -> None:
+    """Answer a command from the entry that it made, and the one after."""
+    entries = [read_entry(entry) for entry in stored]
+    if entries[0].parts[0].command != command:
+        raise Refusal("id_reused", "Another command had this id. Give each its own.")
+    count = 2 if any(isinstance(event, RollDeclared) for event in entries[0].events) else 1
+    if len(entries) < count or not entries[count - 1].parts[0].seat:
+        raise Refusal(*_ROLL_LOST.args)
+    if guest:
+        copies = tuple(Raw(copy_for(seat.id, entry)) for entry in stored[:count])
+        guest.send(frame(Done(command["id"], entries[count - 1].seq, copies)))

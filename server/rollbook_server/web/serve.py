@@ -102,6 +102,7 @@ async def _until_signal(options: Options) -> None:
     async with running(options) as address:
         # What is loaded by now lives for good, so collections need not walk it.
         gc.freeze()
+        gc.set_threshold(20_000, 20, 100)
         _greet(options, address)
         await stop.wait()
     log.info("Stopped")

@@ -27,7 +27,7 @@ def seat_of(state: State, holder: str) -> Seat:
         raise Refusal("not_seated", message)
     seat = state.seats.get(holder, SPECTATOR)
     if seat.removed:
-        raise REMOVED
+        raise Refusal(*REMOVED.args)
     return seat
 
 
