@@ -60,3 +60,6 @@ class Game(Value, frozen=True):
     blank_sheet: dict[str, Any]
     # Language, then English, gives the translation of labels, terms and notes.
     words: dict[str, dict[str, str]]
+    # For the form, by a field's key: the values that it may take, and a line of help.
+    sheet_options: dict[str, tuple[str, ...]] = {}
+    sheet_hints: dict[str, str] = {}

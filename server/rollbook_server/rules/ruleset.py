@@ -52,6 +52,9 @@ class RuleSet:
     examples: ClassVar[Mapping[str, str]] = {}
     # A sheet with every field. Each list in it holds one item, as the pattern for new ones.
     blank_sheet: ClassVar[Mapping[str, Any]] = {}
+    # For the sheet's form, by a field's key: the values that it may take, and a line of help.
+    sheet_options: ClassVar[Mapping[str, Sequence[str]]] = {}
+    sheet_hints: ClassVar[Mapping[str, str]] = {}
     # Language, then English, gives the translation of labels, terms, notes and help.
     words: ClassVar[Mapping[str, Mapping[str, str]]] = {}
 

@@ -35,6 +35,8 @@ def describe(rules: RuleSet) -> Game:
         tuple(rules.examples),
         dict(rules.blank_sheet),
         words,
+        {key: tuple(options) for key, options in rules.sheet_options.items()},
+        dict(rules.sheet_hints),
     )
 
 

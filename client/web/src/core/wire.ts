@@ -195,6 +195,8 @@ export interface Game {
   examples: string[];
   blank_sheet: Record<string, unknown>;
   words: Record<string, Record<string, string>>;
+  sheet_options?: Record<string, string[]>;
+  sheet_hints?: Record<string, string>;
 }
 
 export interface Head {
