@@ -23,10 +23,10 @@ function TrackView({ track }: { track: Track }) {
   return (
     <p class="track" data-track={track.name}>
       <span class="track-name">{trackName(track.name)}</span>
-      <Bar left={track.left} max={track.max} />
       <span class="track-left">
         <b>{track.left}</b>/{track.max}
       </span>
+      <Bar left={track.left} max={track.max} />
     </p>
   );
 }
@@ -34,23 +34,25 @@ function TrackView({ track }: { track: Track }) {
 interface Props {
   combatant: Combatant;
   state: State;
+  /** It is the reader's one character. */
+  own?: boolean;
   /** Makes the card a button. */
   onOpen?: (id: string) => void;
 }
 
-export function Card({ combatant, state, onOpen }: Props) {
+export function Card({ combatant, state, own, onOpen }: Props) {
   const { id, name, tracks = [], tags = [], status = "active", health = "unhurt" } = combatant;
   const fight = state.board?.fight;
   const turn = fight?.order?.find((place) => place.combatant === id);
-  const acting = fight?.acting?.includes(id);
+  const acting = fight?.phase === "actions" && fight.acting?.includes(id);
   const rolled = typeof turn?.score === "number";
   return (
     <li
       class={`card${acting ? " acting" : ""}`}
       data-status={status}
-      data-owner={combatant.owner}
+      data-own={own}
       data-side={combatant.side ?? "foes"}
-      aria-current={acting && "step"}
+      aria-current={acting ? "step" : undefined}
     >
       <div class="card-head">
         {fight && status === "active" && (
@@ -69,6 +71,7 @@ export function Card({ combatant, state, onOpen }: Props) {
           )}{" "}
           <small>{seatName(state, combatant.owner)}</small>
         </p>
+        {acting && <span class="badge now">{t("acts now")}</span>}
         {!!turn?.actions && status === "active" && (
           <span
             class="card-actions"
@@ -91,7 +94,6 @@ export function Card({ combatant, state, onOpen }: Props) {
         )}
       </div>
       <p class="card-tags">
-        {acting && fight?.phase === "actions" && <span class="badge now">{t("acts now")}</span>}
         {status !== "active" && <span class="badge bad">{g(status)}</span>}
         {combatant.hidden && (
           <span class="badge">

@@ -10,11 +10,26 @@ export function inOrder(state: State): Combatant[] {
   return combatantsOf(state).sort((a, b) => place(a) - place(b));
 }
 
-export function Cards({ state, onOpen }: { state: State; onOpen?: (id: string) => void }) {
+interface Props {
+  state: State;
+  /** The reader's. */
+  seat?: string;
+  onOpen?: (id: string) => void;
+}
+
+export function Cards({ state, seat, onOpen }: Props) {
+  const combatants = inOrder(state);
+  const own = combatants.filter(({ owner }) => seat && owner === seat);
   return (
     <ol class="cards" aria-label={t("Combatants")}>
-      {inOrder(state).map((combatant) => (
-        <Card key={combatant.id} combatant={combatant} state={state} onOpen={onOpen} />
+      {combatants.map((combatant) => (
+        <Card
+          key={combatant.id}
+          combatant={combatant}
+          state={state}
+          own={own.length === 1 && own[0] === combatant}
+          onOpen={onOpen}
+        />
       ))}
     </ol>
   );

@@ -39,6 +39,40 @@ export function CombatantPanel({ combatant }: { combatant: Combatant }) {
           <Buttons actions={offered.filter((action) => !isDue(action))} taking={taking} />
         </div>
       </section>
+      {(plays || sheet) && (
+        <section>
+          {" "}
+          <div class="row">
+            {mayEdit && (
+              <Button look="small" icon="pen" onClick={() => open({ name: "sheet", id })}>
+                {t("Edit the sheet")}
+              </Button>
+            )}
+            {sheet && (
+              <Button look="small" icon="save" onClick={() => saveCharacter(game.name, combatant)}>
+                {t("Save as a file")}
+              </Button>
+            )}
+            {rules && (
+              <>
+                <Button
+                  look="small"
+                  icon="hidden"
+                  onClick={() => send(`/${hidden ? "show" : "hide"} ${name}`)}
+                >
+                  {hidden ? t("Reveal") : t("Hide")}
+                </Button>
+                <Button
+                  look="small danger"
+                  onClick={() => send(`/remove ${name}`).then((done) => done && open())}
+                >
+                  {t("Remove")}
+                </Button>
+              </>
+            )}
+          </div>
+        </section>
+      )}
       {rules && tracks.length > 0 && (
         <section>
           <h3>{t("Override the points left")}</h3>
@@ -75,49 +109,22 @@ export function CombatantPanel({ combatant }: { combatant: Combatant }) {
           />
         </section>
       )}
-      {(plays || sheet) && (
+      {plays && (
         <section>
-          {plays && (
-            <form
-              class="row"
-              onSubmit={submitted((field) => send(`/rename ${name} ${quoted(field("name"))}`))}
-            >
-              <input
-                class="grow"
-                name="name"
-                required
-                maxLength={NAME_CHARS}
-                aria-label={t("Name")}
-                defaultValue={combatant.name}
-              />
-              <Button>{t("Rename")}</Button>
-            </form>
-          )}
-          <div class="row">
-            {mayEdit && (
-              <Button icon="pen" onClick={() => open({ name: "sheet", id })}>
-                {t("Edit the sheet")}
-              </Button>
-            )}
-            {sheet && (
-              <Button icon="save" onClick={() => saveCharacter(game.name, combatant)}>
-                {t("Save as a file")}
-              </Button>
-            )}
-            {rules && (
-              <>
-                <Button icon="hidden" onClick={() => send(`/${hidden ? "show" : "hide"} ${name}`)}>
-                  {hidden ? t("Reveal") : t("Hide")}
-                </Button>
-                <Button
-                  look="danger"
-                  onClick={() => send(`/remove ${name}`).then((done) => done && open())}
-                >
-                  {t("Remove")}
-                </Button>
-              </>
-            )}
-          </div>
+          <form
+            class="row"
+            onSubmit={submitted((field) => send(`/rename ${name} ${quoted(field("name"))}`))}
+          >
+            <input
+              class="grow"
+              name="name"
+              required
+              maxLength={NAME_CHARS}
+              aria-label={t("Name")}
+              defaultValue={combatant.name}
+            />
+            <Button>{t("Rename")}</Button>
+          </form>
         </section>
       )}
     </>

@@ -37,7 +37,7 @@ export function Tags({ combatant }: { combatant: Combatant }) {
         </div>
       ))}
       <form class="new-tag" onSubmit={add}>
-        <Field label={t("Condition")}>
+        <Field label={t("Condition or modifier")}>
           <input
             name="name"
             required

@@ -1,3 +1,27 @@
 import { addPolish } from "../core/words";
 
-addPolish({});
+addPolish({
+  "{n} round|{n} rounds": "{n} runda|{n} rundy|{n} rund",
+  "acts now": "działa",
+  hidden: "w ukryciu",
+  "Edit the sheet": "Edytuj kartę",
+  "Save as a file": "Zapisz do pliku",
+  Hide: "Ukryj",
+  "Override the points left": "Ustaw pozostałe punkty",
+  "Played by": "Prowadzi",
+  Side: "Strona",
+  Party: "Drużyna",
+  Foes: "Wrogowie",
+  Rename: "Zmień imię",
+  Set: "Ustaw",
+  "Conditions and modifiers": "Stany i modyfikatory",
+  "Switch on": "Włącz",
+  "Switch off": "Wyłącz",
+  "Condition or modifier": "Stan lub modyfikator",
+  Darkness: "Ciemność",
+  Modifier: "Modyfikator",
+  Lasts: "Trwa",
+  "until removed": "do usunięcia",
+  "one action": "jedną akcję",
+  "this fight": "do końca walki",
+});

@@ -8,7 +8,7 @@ import { derived } from "../live/secrets";
 import { Button, Field, Trouble } from "../parts/controls";
 import { submitted, useTask } from "../parts/hooks";
 import { Cover } from "./Cover";
-import { knownSeats, localPath, pathOf } from "./known";
+import { knownSeats, pathOf } from "./known";
 
 export function Join({ invite, info, game }: { invite: Access; info: TableInfo; game: Game }) {
   const task = useTask();
@@ -20,13 +20,13 @@ export function Join({ invite, info, game }: { invite: Access; info: TableInfo; 
       const body: NewSeat = { name, nonce: derived("seat", invite.token, name) };
       const { link } = await tableApi<SeatLink>(invite, "/seats", { body });
       save("name", name);
-      navigate(localPath(link), true);
+      navigate(location.pathname + new URL(link).hash, true);
     }),
   );
   const title = (
     <div class="pitch">
       <p>
-        {t("You are invited to")} · {g(game.title)}
+        {t("You are invited")} · {g(game.title)}
       </p>
       <h1>{info.name}</h1>
     </div>

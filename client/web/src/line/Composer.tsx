@@ -9,6 +9,7 @@ import { submitted, useKept } from "../parts/hooks";
 import { useLive } from "../table/live";
 import { complete, usageOf } from "./completion";
 import "./line.css";
+import "./pl";
 
 const LINES_REMEMBERED = 30;
 

@@ -3,7 +3,7 @@ import { load, save } from "../core/storage";
 import type { Line } from "../core/wire";
 import type { Roll } from "../proof";
 import type { Alarm } from "./alarms";
-import { nonceFor } from "./secrets";
+import { isOurs } from "./secrets";
 
 const BLIND_ROLLS_REMEMBERED = 50;
 
@@ -25,9 +25,7 @@ export class Authorship {
 
   judge({ seq, seat, command, secret, commitment }: Roll): Alarm | undefined {
     if (seat !== this.seat) return;
-    const known = command
-      ? command.nonce === nonceFor(command)
-      : secret || this.blindRolls().includes(commitment);
+    const known = command ? isOurs(command) : secret || this.blindRolls().includes(commitment);
     return known ? undefined : { kind: "not sent", seq };
   }
 

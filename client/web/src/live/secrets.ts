@@ -20,3 +20,6 @@ export function nonceFor(command: object): string {
   const { nonce: _nonce, ...rest } = command as Record<string, unknown>;
   return derived("nonce", rest).slice(0, 32);
 }
+
+export const isOurs = (command: Record<string, unknown>): boolean =>
+  command.nonce === nonceFor(command);

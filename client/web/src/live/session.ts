@@ -13,10 +13,10 @@ import type {
   Welcome,
 } from "../core/wire";
 import { PROTOCOL } from "../core/wire";
-import { canon } from "../proof/canon";
 import { Guard } from "./guard";
 import { Ledger } from "./ledger";
 import { Outbox, type Waiting } from "./outbox";
+import { derived, isOurs } from "./secrets";
 import { Socket } from "./socket";
 
 const RESEND_MS = 10_000;
@@ -40,6 +40,8 @@ export class Session {
   actions: Action[] = [];
   online: string[] = [];
   reply?: Reply;
+  /** Why the server last hung up. */
+  parting?: Refusal;
   /** Entries after this one came while the reader watched. */
   watchedFrom = 0;
   outbox: Outbox;
@@ -57,7 +59,7 @@ export class Session {
   ) {
     this.outbox = new Outbox(access.table, seatId);
     this.guard = new Guard(access, seatId, (seq, why) =>
-      this.send(`/dispute ${seq} ${why}`, {}, `witness-${seq}`),
+      this.send(`/dispute ${seq} ${why}`, {}, derived("dispute", access.table, seq).slice(0, 20)),
     );
     this.socket = new Socket({
       hello: () => this.hello(),
@@ -123,7 +125,7 @@ export class Session {
       // The log cannot be followed from here, and a wrong state is worse than none.
       this.close();
       this.status = "ended";
-      this.reply = { refusal: error };
+      this.parting = error;
     }
     this.changed();
   }
@@ -146,11 +148,9 @@ export class Session {
   private welcome(welcome: Welcome): void {
     const { state, entries } = welcome;
     if (state) {
-      this.verifyReceipt();
-      const kept = this.status === "live" ? this.guard.receipt : this.greetedWith;
       this.ledger = new Ledger(state, entries, this.seatId);
       this.reportHeld(this.ledger);
-      this.guard.compare(welcome, state, kept).then(this.changed);
+      this.guard.compare(welcome, state, this.greetedWith).then(this.changed);
     } else for (const entry of entries) this.follow(entry);
     this.noteReceipt(welcome.receipt);
     this.watchedFrom = welcome.receipt.receipt.seq;
@@ -159,6 +159,8 @@ export class Session {
     this.online = welcome.online;
     this.status = "live";
     this.inFlight = "";
+    this.stalled = false;
+    this.parting = undefined;
   }
 
   private reportHeld(ledger: Ledger): void {
@@ -169,14 +171,15 @@ export class Session {
     const { ledger } = this;
     if (!ledger) return;
     this.guard.judge(ledger.add(entry));
-    const command = entry.parts.find((part) => part.seat === this.seatId)?.command;
-    const waiting = this.outbox.find(command?.id);
+    const command = entry.parts.find((part) => part.seat === this.seatId)?.command ?? {};
+    const waiting = this.outbox.find(command.id);
     if (!waiting) return;
-    if (waiting.sent && waiting.line.id === command?.id && canon(command) !== canon(waiting.line)) {
-      this.guard.raise({ kind: "altered", seq: entry.seq });
-    }
+    const intact = waiting.line.text.startsWith("/")
+      ? isOurs(command)
+      : command.text === waiting.line.text;
+    if (!intact) this.guard.raise({ kind: "altered", seq: entry.seq });
     // A declared roll is answered with its dice, in the next entry.
-    if (!ledger.state.declared) this.settle(command?.id, true);
+    if (!ledger.state.declared) this.settle(command.id, true);
   }
 
   /** A signature takes a phone some milliseconds, so of a burst only the last is checked. */
@@ -193,15 +196,19 @@ export class Session {
   }
 
   private refused({ id, code, message, retry }: Refused): void {
-    if (id && id !== this.inFlight) return;
-    if (id && code === "stale_commitment" && this.outbox.remake(this.commitment)) return;
+    if (!id) this.parting = new Refusal(code, message);
+    if (!id || id !== this.inFlight) return;
+
+    if (code === "stale_commitment" && this.outbox.remake(this.commitment)) return;
     if (code === "stale_commitment" || code === "store_unavailable") {
       this.stalled = true;
       this.resendAfter(RETRY_MS);
       return;
     }
-    this.reply = { refusal: new Refusal(code, message), retry };
-    this.settle(id, false);
+    // Only another tab can have used the id, and then for this same line.
+    const stored = code === "id_reused";
+    if (!stored) this.reply = { refusal: new Refusal(code, message), retry };
+    this.settle(id, stored);
   }
 
   private settle(id: string | undefined, stored: boolean): void {

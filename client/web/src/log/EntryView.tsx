@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { Link } from "../core/router";
 import type { Entry, State } from "../core/wire";
 import { clock, t } from "../core/words";
 import { Icon } from "../parts/Icon";
@@ -63,7 +64,12 @@ export function EntryView({ entry, state, struck, fresh, revealed, mark, childre
                 <strong>{item.name}</strong> {item.text}
               </p>
             ) : (
-              <NoteView key={at} note={item} open={open} />
+              <NoteView
+                key={at}
+                note={item}
+                open={open}
+                table={location.protocol === "file:" ? "" : state.table}
+              />
             ),
           )}
         </div>
@@ -90,12 +96,15 @@ export function EntryView({ entry, state, struck, fresh, revealed, mark, childre
   );
 }
 
-function NoteView({ note, open }: { note: Note; open: boolean }) {
+function NoteView({ note, open, table }: { note: Note; open: boolean; table?: string }) {
   return (
     <>
       <p class="note" data-tone={note.tone}>
         {note.tone === "warning" && <Icon name="warning" />}
-        {note.tone === "override" && <Icon name="pen" />} {note.text}
+        {note.tone === "override" && <Icon name="pen" />} {note.text}{" "}
+        {note.about && table && (
+          <Link href={`/t/${table}/roll/${note.about}`}>{t("Look at it")}</Link>
+        )}
       </p>
       {open && !!note.terms?.length && <p class="working">{sumOf(note.terms)}</p>}
     </>

@@ -21,7 +21,7 @@ export function Log() {
   const { entries, state } = useTable();
   const { session } = useLive();
   const scroller = useRef<HTMLElement>(null);
-  const place = useRef({ atEnd: true, fromEnd: 0, top: 0 }).current;
+  const place = useRef({ atEnd: true, held: false, fromEnd: 0, top: 0 }).current;
   const [atEnd, setAtEnd] = useState(true);
   const older = useTask();
   const first = entries[0]?.seq ?? 1;
@@ -44,22 +44,25 @@ export function Log() {
     if (log && !place.atEnd) log.scrollTop = log.scrollHeight - place.fromEnd;
   }, [first]);
   useLayoutEffect(() => {
-    if (place.atEnd) session.ledger?.trim();
-    if (place.atEnd) toEnd();
-    else scrolled();
+    place.held = false;
+    if (!place.atEnd || scroller.current?.querySelector(".amend")) return scrolled();
+    session.ledger?.trim();
+    toEnd();
   }, [state.seq]);
   useEffect(() => {
-    const observer = new ResizeObserver(() => place.atEnd && toEnd());
+    const observer = new ResizeObserver(() => place.atEnd && !place.held && toEnd());
     for (const box of [scroller.current, scroller.current?.querySelector("ol")])
       if (box) observer.observe(box);
     return () => observer.disconnect();
   }, []);
   // What an older entry opens must stay in view.
   const tapped = ({ target }: Event) => {
-    if ((target as Element).closest(".entry:not(:nth-last-child(-n + 2))")) place.atEnd = false;
+    place.held = !!(target as Element).closest(".entry:not(:last-child)");
   };
   useEffect(() => {
-    if (session.outbox.waiting.length) toEnd();
+    if (!session.outbox.waiting.length) return;
+    place.atEnd = true;
+    toEnd();
   }, [session.outbox.waiting.length]);
 
   return (

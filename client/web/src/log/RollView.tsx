@@ -33,27 +33,29 @@ export function RollView({ roll, actor = "", brief }: Props) {
         <strong>{rollerOf(roll, actor)}</strong> {purposeOf(roll)}
         {roll.comment && <q>{roll.comment}</q>}
       </p>
-      {shown.length > 0 && (
-        <div class="dice" role="img" aria-label={spoken.join(", ")}>
-          {shown.map(([sides, face], at) => (
-            <Die key={at} sides={sides} face={face} mark={roll.marks?.[at]} />
-          ))}
-          {shown.length < faces.length && <span>+{faces.length - shown.length}</span>}
-        </div>
-      )}
-      <p class="roll-facts">
-        {roll.outcome && <b class={outcomeClass(roll.outcome)}>{capital(g(roll.outcome))}</b>}
-        {roll.what && roll.what !== "roll" && roll.reading && <span>{roll.reading}</span>}
-        {figures.length > 0 && <span>{figuresOf(figures)}</span>}
-        {(roll.entered?.length || roll.counts) && (
-          <span class="badge">
-            {t("typed in")} {roll.counts}
-          </span>
+      <div class="roll-dice">
+        {shown.length > 0 && (
+          <div class="dice" role="img" aria-label={spoken.join(", ")}>
+            {shown.map(([sides, face], at) => (
+              <Die key={at} sides={sides} face={face} mark={roll.marks?.[at]} />
+            ))}
+            {shown.length < faces.length && <span>+{faces.length - shown.length}</span>}
+          </div>
         )}
-        {roll.reused && (
-          <span class="badge">{t("dice of entry {seq}", { seq: roll.reused.seq })}</span>
-        )}
-      </p>
+        <p class="roll-facts">
+          {roll.outcome && <b class={outcomeClass(roll.outcome)}>{capital(g(roll.outcome))}</b>}
+          {roll.what && roll.what !== "roll" && roll.reading && <span>{roll.reading}</span>}
+          {figures.length > 0 && <span>{figuresOf(figures)}</span>}
+          {(roll.entered?.length || roll.counts) && (
+            <span class="badge">
+              {t("typed in")} {roll.counts}
+            </span>
+          )}
+          {roll.reused && (
+            <span class="badge">{t("dice of entry {seq}", { seq: roll.reused.seq })}</span>
+          )}
+        </p>
+      </div>
       {typeof roll.total === "number" && (
         <p class="roll-total">
           <span class="figure">{`${roll.total}`.replace("-", "−")}</span>

@@ -1,3 +1,36 @@
 import { addPolish } from "../core/words";
 
-addPolish({});
+addPolish({
+  Undo: "Cofnij",
+  Amend: "Popraw",
+  Contest: "Zakwestionuj",
+  Link: "Link",
+  "Forgotten modifier": "Pominięty modyfikator",
+  "Right target": "Właściwy cel",
+  "Or other words for the line": "Albo inne słowa polecenia",
+  "Details of entry {seq}": "Szczegóły wpisu {seq}",
+  "Hidden from the others": "Ukryte przed innymi",
+  "Corrected later": "Poprawione później",
+  "Earlier entries": "Wcześniejsze wpisy",
+  "To the latest entry": "Do ostatniego wpisu",
+  "Undone by {who} in entry {seq}": "Cofnięte we wpisie {seq} ({who})",
+  "Corrected by {who} in entry {seq}": "Poprawione we wpisie {seq} ({who})",
+  "Dice checked in this browser": "Kości sprawdzone w tej przeglądarce",
+  "typed in": "wpisane ręcznie",
+  "dice of entry {seq}": "kości z wpisu {seq}",
+  "{who} made a hidden roll": "{who} rzuca w ukryciu",
+  "The table is open": "Stół jest otwarty",
+  "The table is closed, and its seed is revealed": "Stół jest zamknięty, a jego ziarno ujawnione",
+  "{who} takes a seat": "{who} siada do stołu",
+  "{who} no longer has a seat": "{who} traci miejsce przy stole",
+  "Link replaced: {who}": "Wymieniono link: {who}",
+  "{who} did not answer as witness in time": "Świadek nie odpowiedział na czas: {who}",
+  "The server may have lost entries here. All dice move on to fresh secrets.":
+    "Serwer mógł tu utracić wpisy. Wszystkie kości przechodzą na nowe sekrety.",
+  "Entry {seq} is revealed": "Ujawniono wpis {seq}",
+  "{who} undoes entry {seq}": "{who} cofa wpis {seq}",
+  "{who} amends entry {seq}": "{who} poprawia wpis {seq}",
+  "Entry {seq} now comes out differently": "Wpis {seq} ma teraz inny wynik",
+  "{who} contests entry {seq}": "{who} kwestionuje wpis {seq}",
+  "Ruling on entry {seq}: {text}": "Rozstrzygnięcie wpisu {seq}: {text}",
+});

@@ -2,6 +2,7 @@
 import { eventsOf } from "../core/fold";
 import type { Entry, Event, Noted, Rolled, Said, State, Term } from "../core/wire";
 import { capital, g, signed, t } from "../core/words";
+import "../core/pl";
 import "./pl";
 
 export interface Note {
@@ -9,7 +10,7 @@ export interface Note {
   text: string;
   tone?: Noted["tone"] | "quiet";
   terms?: Term[];
-  /** The entry that it speaks of. */
+  /** The entry that is in dispute. */
   about?: number;
 }
 
@@ -143,10 +144,7 @@ function telling(event: Event, state: State): Told | Told[] | undefined {
     case "part_revealed": {
       const inside = (event.part.events ?? []) as Event[];
       const shown = inside.flatMap((hidden) => telling(hidden, state) ?? []);
-      return [
-        note(t("Entry {seq} is revealed", { seq: event.seq }), "override", event.seq),
-        ...shown,
-      ];
+      return [note(t("Entry {seq} is revealed", { seq: event.seq }), "override"), ...shown];
     }
     case "corrected": {
       const gaps = { who: seatName(state, event.seat), seq: event.seq };
@@ -155,11 +153,11 @@ function telling(event: Event, state: State): Told | Told[] | undefined {
         amend: t("{who} amends entry {seq}", gaps),
         redo: t("Entry {seq} now comes out differently", gaps),
       };
-      return note(texts[event.how], "override", event.seq);
+      return note(texts[event.how], "override");
     }
     case "disputed": {
-      const gaps = { who: event.name, seq: event.seq, why: event.why };
-      return note(t("{who} contests entry {seq}: {why}", gaps), "warning", event.seq);
+      const text = t("{who} contests entry {seq}", { who: event.name, seq: event.seq });
+      return note(event.why ? `${text}: ${event.why}` : text, "warning", event.seq);
     }
     case "ruled":
       return note(

@@ -5,6 +5,7 @@ import { explain } from "../core/refusals";
 import { t } from "../core/words";
 import { Icon, type IconName } from "./Icon";
 import "./parts.css";
+import "./pl";
 
 interface ButtonProps {
   /** Without one, the button submits its form. */

@@ -1,4 +1,3 @@
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { useTable } from "../core/table";
 import type { Action, Choice } from "../core/wire";
@@ -23,11 +22,10 @@ interface Props {
   /** Gets the whole line. */
   onTake: (line: string) => unknown;
   disabled?: boolean;
-  children?: ComponentChildren;
 }
 
 /** Fills in the blanks of an action. */
-export function Chooser({ action, onTake, disabled, children }: Props) {
+export function Chooser({ action, onTake, disabled }: Props) {
   const { state } = useTable();
   const { setDraft, open } = useLive();
   const { choices = [] } = action;
@@ -56,8 +54,13 @@ export function Chooser({ action, onTake, disabled, children }: Props) {
       disabled={disabled}
       aria-label={labelOf(state, action)}
     >
-      {choices.map(
-        (choice, at) =>
+      {choices.map((choice, at) =>
+        choice.options.length === 1 && picked[at] ? (
+          <p key={at} class="settled-choice">
+            <span class="label">{g(choice.label)}</span> <strong>{g(picked[at].label)}</strong>{" "}
+            <span class="faint">{picked[at].hint}</span>
+          </p>
+        ) : (
           !isFolded(choice) && (
             <Chips
               key={at}
@@ -70,9 +73,10 @@ export function Chooser({ action, onTake, disabled, children }: Props) {
               picked={picked[at]?.text}
               onPick={pick(at)}
             />
-          ),
+          )
+        ),
       )}
-      {children}
+
       {!oneTap && (
         <div class="chooser-end">
           {!missing && action.kind !== "table" && <Chance line={line} />}

@@ -27,7 +27,9 @@ export function Moves() {
     !action.combatant ||
     (isOwn(table, action) && acting.length === 1 && acting[0] === action.combatant);
   const rest = actions.filter((action) => !isDue(action) && !isArrival(action) && atHand(action));
-  const groups = grouped(rest);
+  const groups = grouped(
+    rest.sort((a, b) => Number(b.line === "/fight") - Number(a.line === "/fight")),
+  );
   const several = groups.filter(([id]) => id).length > 1;
   const bare = !combatantsOf(state).some(({ owner }) => isGm || owner === seat.id);
   const mayAdd = isGm || state.board?.house?.["players-add"] !== "no";

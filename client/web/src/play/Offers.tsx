@@ -18,7 +18,7 @@ export function Buttons({ actions, taking, leads }: Props & { leads?: boolean })
   return actions.map((action, at) => (
     <Button
       key={keyOf(action)}
-      look={leads && !at ? "primary" : ""}
+      look={(leads && !at) || action.line === "/fight" ? "primary" : ""}
       disabled={taking.isSent(action)}
       onClick={() => taking.tap(action)}
     >

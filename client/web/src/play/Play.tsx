@@ -77,13 +77,7 @@ function Board({ plays }: { plays: boolean }) {
   const count = combatantsOf(state).length;
   const mayAdd = plays && (seat.role === "gm" || state.board?.house?.["players-add"] !== "no");
   useEffect(() => {
-    // While initiative is rolled, nearly everyone is acting.
-    const wanted =
-      fight?.phase === "actions"
-        ? ".acting"
-        : seat.role === "player" && `[data-owner="${seat.id}"]`;
-    if (wanted)
-      board.current?.querySelector(wanted)?.scrollIntoView({ block: "nearest", inline: "start" });
+    board.current?.querySelector(".acting")?.scrollIntoView({ block: "nearest", inline: "start" });
   }, [fight?.phase, fight?.acting?.[0]]);
   return (
     <section ref={board} class={`board${spread ? " spread" : ""}`} aria-label={t("Combatants")}>
@@ -109,7 +103,7 @@ function Board({ plays }: { plays: boolean }) {
         )}
       </header>
       {count ? (
-        <Cards state={state} onOpen={(id) => open({ name: "combatant", id })} />
+        <Cards state={state} seat={seat.id} onOpen={(id) => open({ name: "combatant", id })} />
       ) : (
         <p class="faint nobody">{t("No combatants yet. The dice work without them.")}</p>
       )}

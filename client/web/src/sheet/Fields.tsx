@@ -1,3 +1,6 @@
+import { useId, useState } from "preact/hooks";
+import { useTable } from "../core/table";
+
 import { capital, g, t } from "../core/words";
 import { Button, Field } from "../parts/controls";
 import { filledIn, isSheet, type Sheet, type Value } from "./shape";
@@ -12,21 +15,28 @@ function labelFor(key: string): string {
 interface Props {
   blank: Sheet;
   sheet: Sheet;
+  /** By key: a line of help that stands before the field. */
+  hints?: Record<string, string>;
   onChange: (sheet: Sheet) => void;
 }
 
-export function Fields({ blank, sheet, onChange }: Props) {
+export function Fields({ blank, sheet, hints, onChange }: Props) {
   return (
     <div class="fields">
-      {Object.entries(sheet).map(([key, value]) => (
+      {Object.entries(sheet).map(([key, value]) => [
+        hints?.[key] && (
+          <p key={`${key}.`} class="faint whole">
+            {g(hints[key])}
+          </p>
+        ),
         <Part
           key={key}
           name={key}
           blank={blank[key] ?? value}
           value={value}
           onChange={(changed) => onChange({ ...sheet, [key]: changed })}
-        />
-      ))}
+        />,
+      ])}
     </div>
   );
 }
@@ -40,6 +50,11 @@ interface PartProps {
 
 function Part({ name, blank, value, onChange }: PartProps) {
   const label = labelFor(name);
+  const { sheet_options } = useTable().game;
+  const options = sheet_options?.[name];
+  const listId = useId();
+  // Rows move up when one is removed, and their fields are then drawn afresh.
+  const [removed, setRemoved] = useState(0);
   const pattern = Array.isArray(blank) ? blank[0] : undefined;
   if (isSheet(value)) {
     return (
@@ -55,7 +70,7 @@ function Part({ name, blank, value, onChange }: PartProps) {
       <fieldset class="whole">
         <legend>{label}</legend>
         {rows.map((row, at) => (
-          <div key={at} class="sheet-row">
+          <div key={`${removed} ${at}`} class="sheet-row">
             <Fields
               blank={pattern}
               sheet={row}
@@ -65,7 +80,10 @@ function Part({ name, blank, value, onChange }: PartProps) {
               look="quiet small"
               icon="close"
               label={t("Remove {name}", { name: `${row.name || label}` })}
-              onClick={() => onChange(rows.filter((old) => old !== row))}
+              onClick={() => {
+                setRemoved(removed + 1);
+                onChange(rows.filter((old) => old !== row));
+              }}
             />
           </div>
         ))}
@@ -99,9 +117,10 @@ function Part({ name, blank, value, onChange }: PartProps) {
       ) : typeof blank === "number" ? (
         <input
           type="number"
-          value={value === "" ? undefined : `${value}`}
+          defaultValue={value ? `${value}` : ""}
+          placeholder="0"
           onFocus={(event) => event.currentTarget.select()}
-          onInput={({ currentTarget: input }) => onChange(input.value && input.valueAsNumber)}
+          onInput={({ currentTarget: input }) => onChange(input.valueAsNumber || 0)}
         />
       ) : name === "notes" ? (
         <textarea
@@ -113,10 +132,18 @@ function Part({ name, blank, value, onChange }: PartProps) {
         <input
           class="wide"
           autocomplete="off"
+          list={options && listId}
           required={name === "name"}
           value={`${value}`}
           onInput={(event) => onChange(event.currentTarget.value)}
         />
+      )}
+      {options && (
+        <datalist id={listId}>
+          {options.map((option) => (
+            <option key={option} value={option} />
+          ))}
+        </datalist>
       )}
     </Field>
   );

@@ -34,7 +34,7 @@ export function SheetPanel({ combatant, words = "" }: { combatant?: Combatant; w
   });
   return (
     <form class="stack sheet" onSubmit={submit}>
-      <Fields blank={blank} sheet={sheet} onChange={setSheet} />
+      <Fields blank={blank} sheet={sheet} hints={game.sheet_hints} onChange={setSheet} />
       {combatant && (
         <FilePicker
           onFiles={(files) => sendFiles(line, files.slice(0, 1)).then((done) => done && open())}

@@ -31,7 +31,7 @@ export function Connection() {
           <strong>
             <Icon name="warning" /> {trouble}
           </strong>{" "}
-          {waiting.length > 0 && t("Waiting to be sent, once only:")}
+          {waiting.length > 0 && t("Waiting, and will count once:")}
           <ul class="bare">
             {waiting.map((it) => (
               <li key={it.name} class="row">

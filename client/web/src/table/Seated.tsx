@@ -49,7 +49,7 @@ export function Seated({ access, info, game }: Props) {
       <Cover title={<h1>{info.name}</h1>}>
         <section class="stack">
           <h2>{t("You are no longer at this table")}</h2>
-          <Trouble error={session.reply?.refusal} />
+          <Trouble error={session.parting} />
           <Link href="/">{t("Front page")}</Link>
         </section>
       </Cover>

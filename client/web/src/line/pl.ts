@@ -1,0 +1,9 @@
+import { addPolish } from "../core/words";
+
+addPolish({
+  Completions: "Podpowiedzi",
+  "Chat or a command": "Wiadomość lub polecenie",
+  "Chat, or /roll 2d6": "Pisz lub /roll 2k6",
+  "Again: {line}": "Powtórz: {line}",
+  Send: "Wyślij",
+});
