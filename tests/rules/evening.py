@@ -7,7 +7,9 @@ from rollbook_protocol.entries import copy_for, read_entry
 from rollbook_protocol.events import Corrected, Noted, Rolled
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import GM, State, fold
+from rollbook_server.rules import rule_set
 from rollbook_server.table import state_for
+from rollbook_server.table.moves import play
 from tests.rules import invariants
 from tests.rules.monkey import CROWD, LURKER, Monkey
 from tests.support.table import Sitting
@@ -51,13 +53,29 @@ class Evening:
         }
         kinds |= {monkey.arrival: 3, monkey.secret: 2, monkey.traveller: 1}
         for kind in self.random.choices(list(kinds), list(kinds.values()), k=lines):
-            before, seq = self.table.board, self.table.state.seq
-            self._send(kind(), legal=kind in (monkey.offered, monkey.traveller))
+            before, move = self.table.state, kind()
+            self._send(move, legal=kind in (monkey.offered, monkey.traveller))
             moves = self.table.book.moves
-            if moves and moves[-1].seq > seq and self.random.random() < 0.1:
-                self._send((GM, "/undo", {}), legal=True)
-                assert self.table.board == before, "/undo did not restore the board"
+            if moves and moves[-1].seq > before.seq:
+                self._probe(before, move, moves[-1])
         self._finish_round()
+
+    def _probe(self, before, move, logged):
+        """Some of the checks that cost a line of their own."""
+        (seat, line, more), table, chance = move, self.table, self.random.random()
+        if chance < 0.1:
+            self._send((GM, "/undo", {}), legal=True)
+            assert table.board == before.board, "/undo did not restore the board"
+        elif chance < 0.3 and more.get("turn"):
+            assert table.refusal(line, seat, **more), "a second tap counted"
+        elif chance < 0.5:
+            who, seq = before.seats[seat], logged.seq
+            scene = play(
+                before, before.board, who, seq, line, None, file=logged.file, kept=logged.kept
+            )
+            assert scene.board == table.board, "the log folds to another board than was decided"
+            rule_set(before.rules).settle(scene)
+            assert scene.board == table.board, "settling twice changes the board"
 
     def _finish_round(self):
         """No fight is stuck: the offered actions alone lead to the next round."""

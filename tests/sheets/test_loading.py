@@ -58,6 +58,11 @@ def test_slips_of_the_hand_give_the_clean_sheet(clean, typed):
     assert load("ana.toml", TOML.replace(clean, typed)) == DATA
 
 
+@pytest.mark.parametrize("text", [f"```toml\n{TOML}```\n", f"```\n{JSON[:-2]},\n}}\n```"])
+def test_a_sheet_may_be_copied_with_its_fence_or_end_in_a_comma(text):
+    assert load("ana.txt", text) == DATA
+
+
 def test_polish_keys_need_no_quotes_in_headers_and_inline_tables():
     assert load("a", "a = { Siła = 1, Broń biała = 2 }\n[[umiejętności]]\nb.ć = [\n[1]\n]") == {
         "a": {"Siła": 1, "Broń biała": 2},
@@ -93,7 +98,7 @@ def test_a_date_is_text():
         ("hp = 0x" + "f" * 9000, "hp is no number"),
         ("hp = " + "9" * 9000, "thousands of digits"),
         ('{"name": "\\ud800"}', "name holds half of a character"),
-        ('{"hp": 1,}', "not valid JSON"),
+        ('{"hp" 1}', "not valid JSON"),
         ("PK\x03\x04\0\0", "not a text file"),
     ],
     ids=lambda value: ascii(value[:30]),

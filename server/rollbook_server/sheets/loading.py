@@ -13,6 +13,7 @@ from rollbook_server.sheets.syntax import NESTING, TOO_DEEP, parse, refuse
 _TABLE_KEYS = ("rules", "left", "tags")
 # Other programs' exports hold timestamps, so this is far above any field's own bounds.
 _LARGEST = 2**63
+_FENCE = re.compile(r"```\w*+(.*)```", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -28,11 +29,13 @@ def _load(file: str, content: str) -> dict[str, Any]:
     if len(content[: limits.SHEET_BYTES + 1].encode(errors="replace")) > limits.SHEET_BYTES:
         raise refuse(f"A sheet has at most {limits.SHEET_BYTES:,} bytes (1 MB).")
     text = content.lstrip("\ufeff")
+    # A sheet copied from a chat or a manual comes with its fence.
+    if fenced := _FENCE.fullmatch(text.strip()):
+        text = fenced[1]
     start = text.lstrip()[:1]
-    as_json = start == "{" or (start == "[" and file.lower().endswith(".json"))
-    data = parse(text, as_json=as_json)
+    data = parse(text, as_json=start == "{" or (bool(start) and file.lower().endswith(".json")))
     if not isinstance(data, dict):
-        raise refuse('It holds a list. A sheet is one character: {"name": ...}.')
+        raise refuse('A sheet is one character, such as {"name": "Ana"}.')
     if not data:
         raise refuse('It is empty. A sheet starts with a line such as name = "Ana".')
     sheet: dict[str, Any] = {}

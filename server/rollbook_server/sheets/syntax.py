@@ -53,13 +53,15 @@ def parse(text: str, *, as_json: bool) -> Any:
 
 
 def _tidy(text: str, as_json: bool) -> str:
-    """Mends what lies outside strings: True, a real minus sign, a key such as Broń palna."""
+    """Mends what lies outside strings: True, a real minus sign, a last comma, a key such as Broń palna."""
     pieces = _VERBATIM.split(text)
     frame = _GAP.join(pieces[::2]).translate(_PLAIN_SIGNS)
     steps = (1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", frame))
     if any(depth > NESTING for depth in accumulate(steps)):
         raise refuse(TOO_DEEP)
-    if not as_json:
+    if as_json:
+        frame = re.sub(r",(?=\s*+[]}])", "", frame)
+    else:
         frame = _HEADER.sub(_quote_header, _KEY.sub(_quote_key, frame))
         # The parser takes quadratic time over a long dotted key, even one that ends badly.
         if any(run.count(".") > NESTING for run in re.split(r"[,=\n]", frame)):

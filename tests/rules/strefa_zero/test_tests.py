@@ -2,7 +2,7 @@ import pytest
 
 from rollbook_server.rules import rule_set
 from rollbook_server.table import solo
-from tests.rules.reading import acting, rolls, tap
+from tests.rules.reading import acting, notes, rolls, tap
 from tests.support.table import Sitting
 
 ANA = "s2"
@@ -149,6 +149,13 @@ def test_a_fight_uses_the_tracker(t):
     assert acting(t) == ["Żaneta"]
     t.play("/damage Mutant 1k6 rolled 5")
     assert (t.combatant("Mutant").status, base(t, "/test Mutant sila")) == ("dead", 7)
+
+
+def test_steps_go_by_their_modifiers_and_a_missing_minus_is_pointed_out(t):
+    sheet = '{"name": "Jan", "condition": {"Ranny": %d, "Zdrowy": 0}}'
+    t.play("/add a.json", file="a.json", content=sheet % -2)
+    assert base(t, "/test Jan 8") == 8
+    assert "takes a minus" in "".join(notes(t.play("/add a.json", file="a", content=sheet % 2)))
 
 
 def test_a_sheet_may_be_all_in_polish(t):

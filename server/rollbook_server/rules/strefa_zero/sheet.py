@@ -64,9 +64,9 @@ def read_character(data: dict[str, Any]) -> Sheet:
             raise fields.refuse(f"tracks.{track.name}", "is taken. List the steps in [condition]")
     tracks = sheet.fresh_tracks(Meter(CONDITION, len(sheet.condition)))
     warnings = [
-        f"The Condition step {step.name} gives a bonus of {step.value}. A penalty takes a minus."
-        for step in sheet.condition[1:]
-        if step.value > sheet.condition[0].value
+        f"The best step of Condition is {step.name}, at {step.value:+}. A penalty takes a minus."
+        for step in sheet.condition[:1]
+        if step.value > 0
     ]
     return Sheet(sheet.name, pack(sheet), tracks, tuple(warnings))
 
@@ -79,4 +79,5 @@ def _traits(fields: Fields, key: str, most: int) -> tuple[Trait, ...]:
 def _steps(fields: Fields) -> tuple[Trait, ...]:
     if isinstance(fields.raw(CONDITION), int | float | str):
         return (Trait("Condition", fields.number(CONDITION, low=-_LARGEST, high=_LARGEST)),)
-    return _traits(fields, CONDITION, most=30)
+    # By modifier, since many a program reorders the keys of JSON.
+    return tuple(sorted(_traits(fields, CONDITION, most=30), key=lambda step: -step.value))
