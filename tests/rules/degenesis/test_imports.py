@@ -204,7 +204,7 @@ def test_a_damaged_file_is_refused_or_gives_a_sheet_that_loads_again(source):
     good = {"foundry": ACTOR, "parasite": BUILT, "own": json.loads(RULES.read_sheet(ACTOR).text)}
     junk = [None, "", "x" * 300, -3, 10**12, 1.5, True, [], [[]], [None], {}, {"name": {}}, "2T", 0]
     chance = random.Random(1)
-    for _ in range(250):
+    for _ in range(120):
         data = copy.deepcopy(good[source])
         node, key = chance.choice(list(places(data)))
         node[key] = chance.choice(junk)

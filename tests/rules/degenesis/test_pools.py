@@ -68,6 +68,7 @@ def test_dice_that_do_not_fit_the_pool_are_refused(t, typed):
         ("BOD + Mel", {"Body": 3, "Melee": 3}),
         ("melee", {"Body": 3, "Melee": 3}),
         ("intellect+melee −2", {"Intellect": 2, "Melee": 3, "Modifier": -2}),
+        ("Ciało + sila woli", {"Body": 3, "Willpower": 2}),
         ("artifact lore", {"Intellect": 2, "Artifact Lore": 0}),
         ("charisma+arts+2", {"Charisma": 1, "Arts": 0, "Dice": 2}),
         ("mental defense", {"Psyche": 3, "Willpower": 2}),

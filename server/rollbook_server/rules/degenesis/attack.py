@@ -14,7 +14,7 @@ from rollbook_server.rules.degenesis import (
 )
 from rollbook_server.rules.degenesis.aiming import Attack, plan_attack
 from rollbook_server.rules.degenesis.bonus import read_bonus
-from rollbook_server.rules.degenesis.character import sheet_of, total
+from rollbook_server.rules.degenesis.character import sheet_of
 from rollbook_server.rules.degenesis.hit import hit, remind
 from rollbook_server.rules.degenesis.names import weapon_of
 from rollbook_server.rules.degenesis.pools import Tally
@@ -62,10 +62,9 @@ def counterattack(scene: Scene, prompt: Prompt, option: str, words: Words) -> No
 
 def _roll(scene: Scene, plan: Attack, comment: str, is_counter: bool = False) -> None:
     attacker, target, weapon = plan.attacker, plan.target, plan.weapon
-    guard = conditions.passive_defence(target)
-    needed = max(combat.BASE_DEFENCE, total(guard))
+    needed = conditions.defence_of(target)
     if needed != _USUAL_DEFENCE:
-        text = "{who} has defence {defence}"
+        text, guard = "{who} has defence {defence}", conditions.passive_defence(target)
         scene.tell(Noted(text, target.name, values={"defence": needed}, terms=tuple(guard)))
     ammo = conditions.left(attacker, weapon.ammo_track)
     scene.set_track(attacker.id, weapon.ammo_track, ammo - plan.bullets)
@@ -77,7 +76,8 @@ def _roll(scene: Scene, plan: Attack, comment: str, is_counter: bool = False) ->
     outcome = "" if contested else {"success": "hit", "failure": "miss"}.get(outcome, outcome)
     who, at, using = attacker.name, target.name, weapon.name
     roll.show(Rolled(who=who, target=at, using=using, outcome=outcome, comment=comment), needed)
-    _strain(scene, plan, roll.tally, pools.triggers_that_count(roll.tally, needed))
+    if fault := fault_from(weapon, roll.tally, pools.triggers_that_count(roll.tally, needed)):
+        _suffer(scene, plan, fault)
     remind(scene, who, gear.reminders(weapon.qualities, gear.WEAPON_QUALITIES))
     mental.terrify(scene, target.id, weapon)
 
@@ -97,18 +97,19 @@ def _roll(scene: Scene, plan: Attack, comment: str, is_counter: bool = False) ->
         hit(scene, strike)
 
 
-def _strain(scene: Scene, plan: Attack, rolled: Tally, triggers: int) -> None:
-    """What the attack does to the weapon. The attack itself still counts."""
-    weapon = plan.weapon
+def fault_from(weapon: gear.Weapon, rolled: Tally, triggers: int) -> str:
+    """What an attack does to its weapon, if anything. The attack itself still counts."""
     if weapon.quality("fragile") and combat.breaks(rolled):
-        tag, fault = Tag(conditions.fault_tag(conditions.BROKEN, weapon)), conditions.BROKEN
-    elif weapon.quality("jamming") and combat.jams(rolled):
-        tag, fault = Tag(conditions.fault_tag(conditions.JAMMED, weapon)), conditions.JAMMED
-    elif triggers < weapon.quality("impact"):
-        fault = conditions.UNREADY
-        tag = Tag(conditions.fault_tag(fault, weapon), lasts="fight")
-    else:
-        return
-    put_tag(scene, plan.attacker.id, tag)
-    values: dict[str, int | str] = {"weapon": weapon.name}
+        return conditions.BROKEN
+    if weapon.quality("jamming") and combat.jams(rolled):
+        return conditions.JAMMED
+    return conditions.UNREADY if triggers < weapon.quality("impact") else ""
+
+
+def _suffer(scene: Scene, plan: Attack, fault: str) -> None:
+    name = conditions.fault_tag(fault, plan.weapon)
+    put_tag(
+        scene, plan.attacker.id, Tag(name, lasts="fight" if fault == conditions.UNREADY else "")
+    )
+    values: dict[str, int | str] = {"weapon": plan.weapon.name}
     scene.tell(Noted(FAULTS[fault], plan.attacker.name, values=values, tone="warning"))

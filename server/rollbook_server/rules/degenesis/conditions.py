@@ -1,10 +1,11 @@
 """The tags that the rules read, and the passive defence that follows from them."""
 
+from rollbook_protocol import limits
 from rollbook_protocol.board import Combatant, Tag
 from rollbook_protocol.events import Term
 from rollbook_protocol.text import plain
 from rollbook_server.rules.degenesis import combat
-from rollbook_server.rules.degenesis.character import sheet_of
+from rollbook_server.rules.degenesis.character import sheet_of, total
 from rollbook_server.rules.degenesis.gear import Weapon
 from rollbook_server.rules.scene import Scene
 
@@ -43,7 +44,7 @@ def scoped(combatant: Combatant, scope: str) -> list[Term]:
 
 
 def fault_tag(fault: str, weapon: Weapon) -> str:
-    return f"{fault}: {weapon.name}"
+    return f"{fault}: {weapon.name}"[: limits.NAME_CHARS].rstrip()
 
 
 def fault_of(combatant: Combatant, weapon: Weapon) -> str:
@@ -70,6 +71,11 @@ def passive_defence(combatant: Combatant) -> list[Term]:
         if has(combatant, MOVING.name):
             terms.append(Term("Moving", combat.MOVING_DEFENCE))
     return terms + scoped(combatant, "defence")
+
+
+def defence_of(combatant: Combatant) -> int:
+    """The successes that an attack needs."""
+    return max(combat.BASE_DEFENCE, total(passive_defence(combatant)))
 
 
 def left(combatant: Combatant, track: str) -> int:

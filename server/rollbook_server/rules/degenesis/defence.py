@@ -34,17 +34,21 @@ def close_weapons(combatant: Combatant) -> list[Weapon]:
     return [weapon for weapon in usable(combatant) if not weapon.shoots]
 
 
-def ways_to_defend(scene: Scene, defender: Combatant, weapon: Weapon) -> dict[str, list[Term]]:
-    """Each active defence that is open to the defender now, with its pool."""
-    if defender.status != "active" or not full_actions(scene.board, defender):
-        return {}
+def defence_pools(defender: Combatant, shoots: bool) -> dict[str, list[Term]]:
+    """A parry is made with the best close weapon, or bare hands. Nothing parries a shot."""
     sheet = sheet_of(defender)
     ways = {"dodge": sheet.pool("mobility")}
-    if not weapon.shoots:
+    if not shoots:
         held = close_weapons(defender)
         parries = [[Term("Attack", w.dice)] if w.dice else sheet.pool(w.skill) for w in held]
         ways["parry"] = max([*parries, sheet.pool("brawl")], key=total)
     return {way: pool for way, pool in ways.items() if total(pool)}
+
+
+def ways_to_defend(scene: Scene, defender: Combatant, weapon: Weapon) -> dict[str, list[Term]]:
+    """Each active defence that is open to the defender now, with its pool."""
+    able = defender.status == "active" and full_actions(scene.board, defender)
+    return defence_pools(defender, weapon.shoots) if able else {}
 
 
 def will_react(scene: Scene, defender: Combatant, weapon: Weapon) -> bool:

@@ -24,11 +24,10 @@ def tied_with(board: Board, turn: Turn) -> list[Turn]:
 
 
 def cause(scene: Scene, effect: Effect) -> None:
-    held = ledger_of(scene).held
-    if not _in_a_tie(scene.board):
+    if _in_a_tie(scene.board):
+        record(scene, held=(*ledger_of(scene).held, effect))
+    else:
         _apply(scene, effect)
-        return
-    record(scene, held=(*held, effect))
 
 
 def land_held(scene: Scene) -> None:

@@ -17,7 +17,12 @@ from rollbook_server.rules.degenesis import (
     trials,
 )
 from rollbook_server.rules.degenesis.conditions import lost
-from rollbook_server.rules.degenesis.examples import BLANK_SHEET, EXAMPLES
+from rollbook_server.rules.degenesis.examples import (
+    BLANK_SHEET,
+    EXAMPLES,
+    SHEET_HINTS,
+    SHEET_OPTIONS,
+)
 from rollbook_server.rules.degenesis.house import HOUSE_RULES, PRESETS
 from rollbook_server.rules.degenesis.imports import imported
 from rollbook_server.rules.degenesis.polish import POLISH
@@ -44,6 +49,8 @@ class Degenesis(RuleSet):
     presets = PRESETS
     examples = EXAMPLES
     blank_sheet = BLANK_SHEET
+    sheet_options = SHEET_OPTIONS
+    sheet_hints = SHEET_HINTS
     words = {"pl": POLISH}
 
     def read_sheet(self, data: dict[str, Any]) -> Sheet:

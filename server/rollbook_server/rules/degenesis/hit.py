@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from rollbook_protocol.board import Option, Prompt
 from rollbook_protocol.events import Noted, Rolled, Term
 from rollbook_server.rules.degenesis import damage, gear, questions
-from rollbook_server.rules.degenesis.character import sheet_of, total
+from rollbook_server.rules.degenesis.character import Character, sheet_of, total
 from rollbook_server.rules.degenesis.effects import cause
-from rollbook_server.rules.degenesis.house import read_house
+from rollbook_server.rules.degenesis.house import House, read_house
 from rollbook_server.rules.degenesis.memos import Effect, remember
 from rollbook_server.rules.degenesis.strike import Strike, are_faces, carry_dice, damage_dice_of
 from rollbook_server.rules.degenesis.turns import change_turn, full_actions
@@ -37,20 +37,27 @@ def answer(scene: Scene, prompt: Prompt, option: str, words: Words) -> None:
     hit(scene, replace(unpack(Strike, prompt.memo), cutting=option))
 
 
-def _wound(scene: Scene, strike: Strike) -> None:
-    attacker, target, weapon = scene.get(strike.attacker), scene.get(strike.target), strike.weapon
-    house, formula = read_house(scene.board.house), weapon.formula
-    triggers = strike.tally.triggers - damage.CUTTING_TRIGGERS * strike.may_cut
-    cut = _roll(scene, strike, "cutting", int(strike.may_cut))
-    thrown = _roll(scene, strike, "damage", damage_dice_of(scene, strike))
-    terms = [
+def weapon_terms(
+    sheet: Character, weapon: gear.Weapon, house: House, triggers: int, thrown: int, cut: int
+) -> list[Term]:
+    """What the weapon itself does. `thrown` is the formula's dice, and `cut` the Cutting die."""
+    formula = weapon.formula
+    return [
         Term("Weapon", formula.flat),
-        Term("Force", sheet_of(attacker).force_damage(weapon, house)),
+        Term("Force", sheet.force_damage(weapon, house)),
         Term("Damage dice", damage.fraction(thrown, formula.dice_over, house.round_up)),
         Term("Cutting", cut),
         Term("Triggers again", triggers * formula.triggers_again),
-        *strike.extra,
     ]
+
+
+def _wound(scene: Scene, strike: Strike) -> None:
+    attacker, target, weapon = scene.get(strike.attacker), scene.get(strike.target), strike.weapon
+    house = read_house(scene.board.house)
+    triggers = strike.tally.triggers - damage.CUTTING_TRIGGERS * strike.may_cut
+    cut = _roll(scene, strike, "cutting", int(strike.may_cut))
+    thrown = _roll(scene, strike, "damage", damage_dice_of(scene, strike))
+    terms = [*weapon_terms(sheet_of(attacker), weapon, house, triggers, thrown, cut), *strike.extra]
     worn = sheet_of(target).worn
     armor = gear.armor_against(worn, weapon)
     points = damage.damage_dealt(total(terms), triggers, armor)

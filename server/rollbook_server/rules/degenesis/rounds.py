@@ -67,15 +67,22 @@ def _move_on(scene: Scene) -> None:
         _give_turn(scene, acting)
         return
     due = [turn for turn in acting if turn.actions]
-    if not due:
-        land_held(scene)
-        due = [turn for turn in _call_the_roll(scene).order if turn.actions]
     if due:
-        _give_turn(scene, [turn for turn in tied_with(scene.board, due[0]) if turn.actions])
+        _give_turn(scene, _level_with(scene, due[0]))
+        return
+    land_held(scene)
+    if due := [turn for turn in _call_the_roll(scene).order if turn.actions]:
+        _give_turn(scene, level := _level_with(scene, due[0]))
+        if sum(not scene.get(turn.combatant).hidden for turn in level) > 1:
+            scene.tell(Noted("A tie: they act at once, and wounds wait until all have acted"))
     elif fainting.offer_waking(scene, fight.round):
         _give_turn(scene, [])
     else:
         _next_round(scene)
+
+
+def _level_with(scene: Scene, turn: Turn) -> list[Turn]:
+    return [other for other in tied_with(scene.board, turn) if other.actions]
 
 
 def _give_turn(scene: Scene, turns: list[Turn]) -> None:

@@ -7,6 +7,7 @@ from rollbook_protocol.events import Term
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.text import plain
 from rollbook_server.rules.degenesis.character import Character, sheet_of
+from rollbook_server.rules.degenesis.polish import TRAITS
 from rollbook_server.rules.degenesis.traits import ATTRIBUTES, SKILLS, label
 from rollbook_server.rules.words import pick
 
@@ -16,12 +17,14 @@ MENTAL_DEFENCE = "mental defence"
 
 _DICE = re.compile(r"([+-]?[0-9]{1,9})(?:d6?)?")
 _TRAITS = {plain(label(trait)): trait for trait in (*ATTRIBUTES, *SKILLS, MENTAL_DEFENCE)}
+_IN_POLISH = {plain(polish): plain(english) for english, polish in TRAITS.items()}
 _SIGNS = str.maketrans("−–—_", "--- ")
 
 
 def _parts(text: str) -> list[str]:
     text = re.sub(r"- ?(?=[0-9])", "+-", plain(text.translate(_SIGNS)))
-    return [part.strip().replace("defense", "defence") for part in text.split("+")]
+    parts = (part.strip().replace("defense", "defence") for part in text.split("+"))
+    return [_IN_POLISH.get(part, part) for part in parts]
 
 
 def starts_a_sum(text: str) -> bool:

@@ -22,7 +22,7 @@ VERBS = (
     ),
     Verb(
         "initiative",
-        "/initiative [NAME ... | everyone] [ego N] [mod N]",
+        "/initiative [NAME ... | all] [ego N] [mod N]",
         "Roll for this round's order. Alone, it rolls for all of yours.",
         initiative,
         aliases=("init",),

@@ -17,8 +17,8 @@ _GUNS = ("handguns", "rifles", "heavy", "ranged")
 _MISSILES = ("thrown", "projectiles", "explosives")
 _HARMS = {"ego": "Dazed", "trauma": "Fatal"}
 _DEFENCES = {"activeMelee": "brawl", "activeRanged": "mobility", "mental": "willpower"}
-# Leaves room for a number after it, and for "half loaded: " before it in a tag.
-_LONGEST_NAME = 42
+# Leaves room for a number after it.
+_LONGEST_NAME = 50
 
 
 def add_item(imported: Imported, data: dict[str, Any]) -> None:

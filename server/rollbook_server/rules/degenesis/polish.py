@@ -1,1 +1,0 @@
-POLISH: dict[str, str] = {}
