@@ -1,16 +1,21 @@
 import { combatantsOf } from "../core/fold";
-import type { Rolled, State } from "../core/wire";
+import type { Rolled } from "../core/wire";
 import { g, signed, t } from "../core/words";
 import { decimal } from "../report/figures";
 
+import type { Inquiry } from "./inquiry";
+
 /** Each number that went into a roll, and where it came from. */
-export function Pool({ roll, before }: { roll: Rolled; before: State }) {
+export function Pool({ roll, inquiry }: { roll: Rolled; inquiry: Inquiry }) {
   const { terms = [], who } = roll;
   if (!terms.length) return null;
-  const tags = combatantsOf(before).find(({ name }) => name === who)?.tags ?? [];
+  const roller = combatantsOf(inquiry.before).find(({ name }) => name === who);
   const sourceOf = (label: string): string => {
-    if (tags.some((tag) => tag.name === label))
-      return t("a modifier on the card of {who}", { who });
+    if (roller?.tags?.some((tag) => tag.name === label)) {
+      const seq = inquiry.tagged.get(`${roller.id}/${label}`);
+      const since = seq ? `, ${t("since entry {seq}", { seq })}` : "";
+      return t("a modifier on the card of {who}", { who }) + since;
+    }
     if (label === "Modifier") return t("asked for with this roll");
     return who ? t("the sheet or the rules") : t("asked for with this roll");
   };

@@ -193,9 +193,11 @@ export function Limits({ inquiry, roller }: { inquiry: Inquiry; roller: string }
         </p>
       )}
       <p>
-        <strong class="bad">{t("It does not show:")}</strong> {doesNot}{" "}
+        <strong class="bad">{t("It does not show:")}</strong> {doesNot}
+      </p>
+      <p class="faint">
         {t(
-          "Nor that the pool and the damage follow the rules: the command “rollbook audit” checks that.",
+          "Whether the pool and the damage follow the rules is checked by the command “rollbook audit”. A roll made in someone's name raises an alarm on that person's own screen.",
         )}
       </p>
       {roll?.missed && (

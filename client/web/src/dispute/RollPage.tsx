@@ -4,7 +4,7 @@ import type { Entry } from "../core/wire";
 import { clock, day, t } from "../core/words";
 import { EntryView } from "../log/EntryView";
 import { RollView } from "../log/RollView";
-import { seatName } from "../log/telling";
+import { type Note, seatName, sumOf, toldIn } from "../log/telling";
 import { CopyButton } from "../parts/controls";
 import { Pending } from "../report/asking";
 import { useHistory } from "../report/history";
@@ -59,6 +59,9 @@ function Account(props: { inquiry: Inquiry; entry: Entry; checking: boolean }) {
   const roller = roll?.seat ?? parts.find((part) => part.seat)?.seat ?? "";
   const who = seatName(state, roller);
   const line = `${(roll?.command ?? parts.find((part) => part.command)?.command)?.text ?? ""}`;
+  const results = toldIn({ ...entry, parts }, before).filter(
+    (told): told is Note => told.type === "note" && told.tone !== "heading",
+  );
   const rolled = level !== "none" || rolls.length > 0;
   return (
     <>
@@ -73,9 +76,19 @@ function Account(props: { inquiry: Inquiry; entry: Entry; checking: boolean }) {
         {rolls.map((one, at) => (
           <div key={at} class="stack dispute-roll">
             <RollView roll={{ ...one, terms: [] }} actor={who} />
-            <Pool roll={one} before={before} />
+            <Pool roll={one} inquiry={inquiry} />
           </div>
         ))}
+        {rolls.length > 0 && results.length > 0 && (
+          <div class="field dispute-roll">
+            <span class="label">{t("What came of it")}</span>
+            {results.map(({ text, terms }, at) => (
+              <p key={at}>
+                {text} {!!terms?.length && <span class="faint">({sumOf(terms)})</span>}
+              </p>
+            ))}
+          </div>
+        )}
         {!rolled && (
           <ol class="log dispute-log">
             <EntryView entry={entry} state={state} />
@@ -86,6 +99,7 @@ function Account(props: { inquiry: Inquiry; entry: Entry; checking: boolean }) {
           <p class="notice">{t("This entry was corrected later: see below.")}</p>
         )}
       </section>
+      <Contest inquiry={inquiry} entry={entry} />
       {roll?.due && <Recomputed roll={roll} />}
       {rolls.length > 0 && <Likelihood rolls={rolls} />}
       <section class="panel stack">
@@ -101,7 +115,6 @@ function Account(props: { inquiry: Inquiry; entry: Entry; checking: boolean }) {
         )}
       </section>
       {level !== "none" && <Limits inquiry={inquiry} roller={roller} />}
-      <Contest inquiry={inquiry} entry={entry} />
     </>
   );
 }

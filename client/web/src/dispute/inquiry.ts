@@ -22,6 +22,8 @@ export class Inquiry implements Reader {
   /** The roll's own faults, and those of the chain that ties it to the present. */
   problems: Problem[] = [];
   changes: Entry[] = [];
+  /** By "combatant/tag", the entry that set a modifier, where that was not long before. */
+  tagged = new Map<string, number>();
   /** Later entries that contest, rule on, reveal or correct it. */
   sequels: Entry[] = [];
   corrected = false;
@@ -58,6 +60,15 @@ export class Inquiry implements Reader {
   }
 
   private approach(entry: Entry, check: Check): void {
+    for (const event of eventsOf(entry)) {
+      if (event.type !== "combatant_changed") continue;
+      const had = this.before.board?.combatants?.[event.id]?.tags ?? [];
+      for (const { name, value, off } of event.tags ?? []) {
+        if (had.some((tag) => tag.name === name && tag.value === value && tag.off === off))
+          continue;
+        this.tagged.set(`${event.id}/${name}`, entry.seq);
+      }
+    }
     this.before = fold(this.before, entry);
     this.afterBreak ||= check.broken;
     const told = toldIn(entry, this.before).some((item) => item.type !== "said");

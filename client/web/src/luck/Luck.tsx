@@ -25,7 +25,7 @@ export function Luck() {
       <Pending asked={asked} />
       {luck && (
         <>
-          <p class={`notice${luck.unusual ? " bad" : ""}`} data-unusual={luck.unusual}>
+          <p class={`notice ${luck.unusual ? "bad" : "good"}`} data-unusual={luck.unusual}>
             {summaryOf(luck)}
           </p>
           {luck.seats.length > 0 && (

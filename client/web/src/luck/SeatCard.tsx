@@ -30,8 +30,8 @@ export function SeatCard({ luck }: { luck: SeatLuck }) {
       <div>
         <p>
           {percentile >= 50
-            ? t("Higher than {n} in 100 fair runs.", { n: percentile })
-            : t("Lower than {n} in 100 fair runs.", { n: 100 - percentile })}
+            ? t("Rolled higher than {n}% of players would.", { n: percentile })
+            : t("Rolled lower than {n}% of players would.", { n: 100 - percentile })}
         </p>
         <Scale {...results} />
       </div>
@@ -44,7 +44,7 @@ export function SeatCard({ luck }: { luck: SeatLuck }) {
               pressed={sides === die.sides}
               onClick={() => setPicked(sides)}
             >
-              {`d${sides}`}
+              {t("d{sides}", { sides })}
             </Button>
           ))}
         </div>

@@ -14,23 +14,8 @@ import { type Tactics, TacticsForm } from "./TacticsForm";
 
 const SETTLE_MS = 250;
 
+/** For the GM alone, since the odds of a fight come from the foes' sheets. */
 export function OddsScreen() {
-  const { seat } = useTable();
-  return (
-    <div class="screen">
-      <h2>{t("Odds")}</h2>
-      {seat.role === "gm" ? (
-        <Questions />
-      ) : (
-        <p class="notice">
-          {t("The odds of a fight come from the foes' sheets, so only the GM sees them.")}
-        </p>
-      )}
-    </div>
-  );
-}
-
-function Questions() {
   const { board } = useTable().state;
   const [picked, setPicked] = useState("");
   const [tactics, setTactics] = useState<Tactics>({});
@@ -49,7 +34,8 @@ function Questions() {
     label: board?.fight ? t("The present fight") : t("Those on the table"),
   };
   return (
-    <>
+    <div class="screen">
+      <h2>{t("Odds")}</h2>
       {saved.length > 0 && (
         <Chips
           legend={t("The party against")}
@@ -80,6 +66,6 @@ function Questions() {
         </details>
       )}
       {forecast && <Studies question={question} forecast={forecast} />}
-    </>
+    </div>
   );
 }

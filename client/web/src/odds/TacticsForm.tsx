@@ -1,4 +1,4 @@
-import { t } from "../core/words";
+import { g, t } from "../core/words";
 import { Field } from "../parts/controls";
 
 /** Only what differs from the server's defaults. */
@@ -38,7 +38,7 @@ export function TacticsForm({ side, tactics, onChange }: Props) {
           [1, "1"],
           [0, "0"],
         ])}
-        {pick("cutting", t("Cutting"), [
+        {pick("cutting", g("Cutting"), [
           [undefined, t("use it")],
           [false, t("do not use it")],
         ])}

@@ -1,22 +1,20 @@
 import { useEffect, useState } from "preact/hooks";
 import { Cards } from "../board/Cards";
-import { eventsOf } from "../core/fold";
 import { Link } from "../core/router";
 import { useTable } from "../core/table";
 import { t } from "../core/words";
-import { EntryView } from "../log/EntryView";
 import { tell } from "../log/telling";
 import { CopyButton } from "../parts/controls";
 import { Icon } from "../parts/Icon";
 import { Pending } from "../report/asking";
 import { useHistory } from "../report/history";
 import { SaveRecap } from "./Downloads";
+import { Recent } from "./Recent";
 import { Reel, type Stretch } from "./reel";
 import { Scrubber } from "./Scrubber";
 import { WinChance } from "./WinChance";
 import { Wounds } from "./Wounds";
 
-const ENTRIES_SHOWN = 8;
 // Safari allows only so many changes of address in a minute.
 const ADDRESS_SETTLE_MS = 350;
 
@@ -70,24 +68,7 @@ export function Player({ stretch, seq }: { stretch: Stretch; seq: number }) {
             {tell(frame.entry, frame.state).join(". ")}
           </p>
           <div class="replay-stage">
-            <div class="replay-log">
-              <ol class="log">
-                {reel.frames
-                  .slice(Math.max(0, step + 1 - ENTRIES_SHOWN), step + 1)
-                  .map(({ entry, state: then }) => (
-                    <EntryView
-                      key={entry.seq}
-                      entry={entry}
-                      state={then}
-                      struck={(reel.corrected.get(entry.seq) ?? Infinity) <= frame.entry.seq}
-                    >
-                      {eventsOf(entry).some((event) => event.type === "rolled") && (
-                        <Link href={`${base}/roll/${entry.seq}`}>{t("Check this roll")}</Link>
-                      )}
-                    </EntryView>
-                  ))}
-              </ol>
-            </div>
+            <Recent reel={reel} step={step} />
             <Cards state={frame.state} />
           </div>
           <Wounds reel={reel} step={step} go={go} />

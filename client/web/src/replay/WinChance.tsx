@@ -41,7 +41,7 @@ export function WinChance({ fight, reel, step, go }: Position & { fight: PastFig
               class="replay-chance"
               title={`${title}: ${points.map((point) => percent(point.win)).join(", ")}`}
               values={reel.frames.map((frame) => pointAt(frame.entry.seq)?.win)}
-              rounds={reel.rounds}
+              rounds={reel.ticks}
               cursor={step}
               flag={flag}
               onPick={go}

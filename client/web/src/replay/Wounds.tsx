@@ -61,7 +61,7 @@ export function Wounds({ reel, step, go }: Position) {
                 class={`replay-${who.side === "party" ? "party" : "foe"}${who.tracks?.length ? "" : " replay-rough"}`}
                 title={`${who.name}: ${words.join(", ")}`}
                 values={levels.map(([share]) => share)}
-                rounds={reel.rounds}
+                rounds={reel.ticks}
                 cursor={step}
                 onPick={go}
               />
@@ -84,13 +84,14 @@ export function RoundAxis({ reel }: { reel: Reel }) {
     <div class="replay-strip replay-axis faint" aria-hidden="true">
       <p>{t("Round")}</p>
       <div>
-        {reel.rounds
-          .filter((_, at) => at % every === 0)
-          .map((step) => (
-            <span key={step} style={{ left: span(step / reel.frames.length) }}>
-              {roundOf(reel.frames[step]?.state)}
-            </span>
-          ))}
+        {reel.ticks.map(
+          (tick, at) =>
+            at % every === 0 && (
+              <span key={tick} style={{ left: span(tick / reel.frames.length) }}>
+                {roundOf(reel.frames[reel.rounds[at] ?? 0]?.state)}
+              </span>
+            ),
+        )}
       </div>
     </div>
   );

@@ -54,6 +54,11 @@ export class Reel implements Reader {
     this.frames.push({ entry, state });
   }
 
+  /** Where each round starts on a chart: after the entry that opened it by ending the last. */
+  get ticks(): number[] {
+    return this.rounds.map((step) => step && step + 1);
+  }
+
   /** The frame of entry `seq`, or the next one where that entry tells nothing. */
   stepOf(seq: number): number {
     const step = this.frames.findIndex((frame) => frame.entry.seq >= seq);

@@ -74,7 +74,7 @@ export function Findings({ report }: { report: Report }) {
           <dd>
             {last.seq} · {day(last.at)} {clock(last.at)}
             <br />
-            <code>{last.hash}</code>
+            <code>{last.hash.replace(/.{8}/g, "$& ")}</code>
             <p class="faint">
               {t("Every seat's copy has this same code at this entry. Compare it with a friend's.")}
             </p>
