@@ -163,6 +163,16 @@ def test_another_version_of_the_rules_is_not_tampering(monkeypatch):
     report = audited(t)
     assert (report.ok, report.verdicts.dice, report.verdicts.rules) == (True, "passed", "unchecked")
     assert report.unchecked["other_rules"].items[0].text == f"degenesis/{rules.version - 1}"
+    assert [item.seq for item in report.unchecked["other_result"].items] == [t.state.seq]
+
+
+@both_copies
+def test_a_removed_seat_is_no_witness(seat):
+    t = seated("freeform")
+    t.play("/kick Bo")
+    t.witnesses = ["s3"]
+    t.play("/blindroll d20")
+    assert named(audited(t, seat)) == [(t.state.seq, "rules")]
 
 
 def test_a_new_field_is_only_hashed_and_a_new_event_asks_for_an_upgrade():

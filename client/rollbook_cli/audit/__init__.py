@@ -23,7 +23,7 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         default=[],
         help="a receipt or an export kept earlier, which the log must agree with; may be repeated",
     )
-    checking.add_argument("--all", action="store_true", help="print long lists in full")
+    checking.add_argument("--all", action="store_true", help="do not shorten the lists")
     checking.set_defaults(run=_audit)
     weighing = commands.add_parser(
         "luck",

@@ -34,7 +34,10 @@ def _seat(seat: SeatLuck) -> Iterator[Text]:
     for die in seat.faces:
         means = f"mean {die.mean:.2f} against {die.expected_mean:g}"
         yield Text.assemble(f"  {die.dice:,} × d{die.sides}, {means}, ", _VERDICTS[die.verdict])
-        yield from _bars(die.bars)
+        if die.dice >= len(die.bars):
+            yield from _bars(die.bars)
+        else:
+            yield text("    " + ", ".join(bar.label for bar in die.bars for _ in range(bar.count)))
     if len(seat.faces) > 1:
         yield text("  All dice")
         yield from _bars(seat.outcomes)

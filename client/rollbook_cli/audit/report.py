@@ -19,6 +19,7 @@ _OUTCOMES = {
 _UNCHECKED = {
     "stopped": "The rules were not checked from",
     "other_rules": "Decided by another version of the rules, which is not tampering",
+    "other_result": "Of those, lines that this version would decide otherwise",
     "sealed_line": "Lines sealed from this copy",
     "unseen_board": "Lines that rest on what this copy cannot see (their sums were checked)",
     "dice": "Dice",
@@ -46,7 +47,7 @@ _LEVELS = {
     "committed": "Neither the roller alone nor the host alone could choose these dice. "
     "A roller who also runs the server could.",
     "witnessed": "Nobody could choose these dice, not even a roller who runs the server, "
-    "unless the witness helped.",
+    "if the witness was there and did not help.",
 }
 
 
@@ -64,7 +65,7 @@ def report_lines(report: Report, everything: bool = False) -> Iterator[Text]:
     yield Text()
     if report.witnesses:
         counts = ", ".join(f"{name} {count:,}" for name, count in report.witnesses.items())
-        yield text(f"Rolls witnessed by: {counts}")
+        yield text(f"Rolls witnessed by {counts}. Only they can say that they were there.")
     if report.ok:
         yield text(f"Entry {report.entries} has hash {report.hash[:16]} in every true copy.", "dim")
     yield _conclusion(report)

@@ -16,6 +16,8 @@ class Accountant:
         self._name = remarks.name
 
     def follow(self, entry: Entry, checked: Checked) -> None:
+        if not self._seq:
+            return
         if checked.roll and checked.roll.declared == self._seq:
             self._seq = entry.seq
         if entry.seq == self._seq:

@@ -96,7 +96,11 @@ class _Auditor:
         verdicts = Verdicts(
             outcome("chain", proof.entries, False),
             outcome("dice", proof.rolls, dice_left),
-            outcome("rules", self._referee.decided, bool(unchecked.keys() - {"dice"})),
+            outcome(
+                "rules",
+                self._referee.decided or "unseen_board" in unchecked,
+                bool(unchecked.keys() - {"dice"}),
+            ),
         )
         return Report(
             ok=not failed,

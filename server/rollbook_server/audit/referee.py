@@ -5,7 +5,7 @@ import msgspec
 from rollbook_protocol import events as e
 from rollbook_protocol.entries import Entry
 from rollbook_protocol.messages import Line
-from rollbook_protocol.proof import Checked
+from rollbook_protocol.proof import Checked, Roll
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import Seat, State, fold
 from rollbook_server.audit.arithmetic import check_arithmetic
@@ -15,7 +15,7 @@ from rollbook_server.audit.report import Listings
 from rollbook_server.audit.unasked import check_sealed_line, check_unasked
 from rollbook_server.rules import rule_set
 from rollbook_server.table import Book, decide, enter, to_recall
-from rollbook_server.table.moves import split_verb
+from rollbook_server.table.moves import check_gm, split_verb
 
 # Chat and these do not depend on the board, so any copy can decide them.
 _ABOUT_THE_LOG = (None, "dispute", "ruling", "reveal", "close")
@@ -55,6 +55,7 @@ class Referee:
                 return
             try:
                 self._judge(entry)
+                _check_witness(self.state, checked.roll)
             except Misruled as wrong:
                 checked.fault("rules", str(wrong))
             except Refusal as refusal:
@@ -79,6 +80,7 @@ class Referee:
         if not entry.parts or any(part.command is not None for part in entry.parts[1:]):
             raise Misruled("An entry's line is in its first part.")
         first, declared, self._declared = entry.parts[0], self._declared, None
+        declares = [event.seat for event in entry.events if isinstance(event, e.RollDeclared)]
         if first.digest:
             check_sealed_line(entry)
             self._leave("sealed_line", entry)
@@ -87,7 +89,6 @@ class Referee:
         if command is None and not first.seat:
             check_unasked(entry)
             return
-        declares = [event.seat for event in entry.events if isinstance(event, e.RollDeclared)]
         if command is None:
             if declared is None or declared[1] != first.seat:
                 raise Misruled("No seat sent a line for this, nor declared one.")
@@ -100,16 +101,21 @@ class Referee:
         if first.rules.partition("/")[0] != self.state.rules:
             raise Misruled("The entry does not say that the table's rules decided it.")
         if first.rules != self._version:
-            self._unchecked.add("other_rules", entry.seq, first.rules)
-            return
-        try:
-            line = msgspec.convert(command, Line)
-        except msgspec.ValidationError as error:
-            raise Misruled(f"This is no line that a server accepts: {error}.") from None
-        if declares:
-            self._rehearse(entry, seat, line)
+            self._other_version(entry, seat, command)
+        elif self._decide(entry, seat, command):
+            self.decided += not declares
         else:
-            self._decide(entry, seat, line)
+            self._leave("unseen_board", entry)
+
+    def _other_version(self, entry: Entry, seat: Seat, command: dict[str, str]) -> None:
+        """No problem, whatever it holds. But a cheat could claim one, so differences are told."""
+        version = entry.parts[0].rules[:100]
+        self._unchecked.add("other_rules", entry.seq, version)
+        try:
+            if not self._decide(entry, seat, command):
+                check_arithmetic(self.state, entry)
+        except Exception as difference:
+            self._unchecked.add("other_result", entry.seq, f"{version}: {difference}")
 
     def _rehearse(self, entry: Entry, seat: Seat, line: Line) -> None:
         compare(addressed(entry.parts), [])
@@ -117,7 +123,15 @@ class Referee:
         if self._whole and decide(self._book, seat, line, dice.draw) and not dice.drawn:
             raise Misruled("A roll is declared, but the line rolls nothing.")
 
-    def _decide(self, entry: Entry, seat: Seat, line: Line) -> None:
+    def _decide(self, entry: Entry, seat: Seat, command: dict[str, str]) -> bool:
+        """False where this copy shows too little."""
+        try:
+            line = msgspec.convert(command, Line)
+        except msgspec.ValidationError as error:
+            raise Misruled(f"This is no line that a server accepts: {error}.") from None
+        if self._declared:
+            self._rehearse(entry, seat, line)
+            return True
         verb = split_verb(line.text)[0]
         _check_dealt(self.state, entry, line, verb)
         if self._whole or verb in _ABOUT_THE_LOG:
@@ -125,18 +139,24 @@ class Referee:
             compare(addressed(entry.parts), addressed(parts))
             if parts[0].to != entry.parts[0].to:
                 raise Misruled("The line is shown to other seats than the rules say.")
-        elif (
-            seat.removed or self.state.closed or (verb in _ON_THE_WHOLE_BOARD and seat.role != "gm")
-        ):
-            raise Misruled("This seat may not send this line.")
-        elif verb in _ON_THE_WHOLE_BOARD or not decide_in_part(self.state, seat, line, entry):
-            self._leave("unseen_board", entry)
-            return
-        self.decided += 1
+            return True
+        if seat.removed or self.state.closed:
+            raise Misruled("The seat was removed, or the table closed, before this line.")
+        if verb in _ON_THE_WHOLE_BOARD:
+            check_gm(seat, verb)
+            return False
+        return decide_in_part(self.state, seat, line, entry)
 
     def _leave(self, why: str, entry: Entry) -> None:
         self._unchecked.add(why, entry.seq)
         check_arithmetic(self.state, entry)
+
+
+def _check_witness(state: State, roll: Roll | None) -> None:
+    """Another node may still ask a seat that was just removed, but that seat cannot answer."""
+    witness = state.seats.get(roll.witness_seat) if roll and not roll.missed else None
+    if witness and (witness.removed or witness.role != "player"):
+        raise Misruled(f"{witness.name} is named as the witness, but is no seated player.")
 
 
 def _check_dealt(state: State, entry: Entry, line: Line, verb: str | None) -> None:
