@@ -108,6 +108,16 @@ def test_a_character_moves_to_another_table_with_its_wounds(t):
     assert refusal.message == 'zbik.json: rules is "degenesis", but this table plays freeform.'
 
 
+def test_a_sheet_may_list_wounds_and_tags_by_hand():
+    t = Sitting()
+    sheet = 'name = "Orc"\nhp = 9\nLEFT = { HP = "%s" }\ntags = ["Prone", { name = "Rage", rounds = 2 }]'
+    t.play("/add orc.toml", file="orc.toml", content=sheet % 4)
+    assert t.left("Orc", "hp") == 4
+    assert t.combatant("Orc").tags == (Tag("Prone"), Tag("Rage", lasts="rounds", rounds=2))
+    refusal = t.refusal("/add orc.toml", file="orc.toml", content=sheet % 10)
+    assert refusal.message.startswith("orc.toml: left.hp must be a whole number from 0 to 9")
+
+
 def test_the_server_never_opens_a_path(t, tmp_path):
     (tmp_path / "spit.toml").write_text(rule_set("degenesis").examples["spit"])
     assert t.refusal(f"/add {tmp_path / 'spit.toml'}").code == "unknown_sheet"

@@ -32,7 +32,10 @@ def _combatant(rules: RuleSet, data: dict[str, Any]) -> tuple[Combatant, tuple[s
     game = str(data.pop("rules", rules.name))
     if plain(game.replace("-", " ").replace("_", " ")) != rules.name.replace("-", " "):
         raise Refusal("bad_sheet", f'rules is "{game[:60]}", but this table plays {rules.name}.')
-    carried = sheets.Fields({key: data.pop(key, None) for key in ("left", "tags")})
+    saved_tags = data.pop("tags", None)
+    if isinstance(saved_tags, list):
+        saved_tags = [{"name": tag} if isinstance(tag, str) else tag for tag in saved_tags]
+    carried = sheets.Fields({"left": data.pop("left", None), "tags": saved_tags})
     sheet = rules.read_sheet(data)
     left = carried.table("left")
     tracks = tuple(replace(t, left=left.number(t.name, t.left, high=t.max)) for t in sheet.tracks)

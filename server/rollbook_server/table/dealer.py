@@ -1,7 +1,7 @@
 """The one holder of a table's seed. It turns decisions into entries of the log."""
 
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import sha256
 
 import msgspec
@@ -64,9 +64,9 @@ class Dealer:
         added = e.SeatAdded(id, dice.commitment(self._seed, id, 0), name)
         return id, self._seal(state, at, for_all(added))
 
-    def replace_link(self, book: Book, holder: str, at: int) -> Entry:
+    def replace_links(self, book: Book, holders: Iterable[str], at: int) -> Entry:
         _check_open(book.state)
-        return self._seal(book.state, at, for_all(e.LinkReplaced(holder)))
+        return self._seal(book.state, at, for_all(*map(e.LinkReplaced, holders)))
 
     def mark_broken(self, book: Book, broken: e.LogBroken, at: int) -> Entry:
         # The leap is random, as a lost branch may have leapt from this very place too.

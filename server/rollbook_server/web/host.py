@@ -113,8 +113,7 @@ class Host:
                 if stored:
                     _repeat(seat, command, stored, guest)
                     return
-                if refusal and not seq:
-                    raise refusal
+                raise refusal if refusal and not seq else StoreError("It did not take the entry.")
 
     def witness(self, guest: Guest, answer: Witness) -> None:
         self.chores.start(self._resolve(answer.declared, guest.seat.id, answer.witness))
@@ -132,15 +131,17 @@ class Host:
 
     def heard(self, news: bytes) -> None:
         attendance = msgspec.json.decode(news, type=Attendance)
-        self.room.heard(attendance)
+        is_new = self.room.heard(attendance)
         self.room.show_presence()
-        if attendance.asks:
+        if is_new or attendance.asks:
             self.announce()
 
     # What the scribe tells its listener.
 
     def entered(self, before: Book, entry: Entry, stored: bytes, own: bool) -> None:
         state, ack = self.state, None
+        if state.declared or before.state.declared:
+            self._await_witness(own)
         commanded = entry.prev if before.state.declared else entry.hash
         if self._ack and self._ack[0] == commanded and not state.declared:
             ack, self._ack = self._ack[1:], None
@@ -149,8 +150,6 @@ class Host:
                 ack = None
         if self.room.guests:
             self.room.push(before.state, state, entry, stored, self.receipt(), ack)
-        if state.declared or before.state.declared:
-            self._await_witness(own)
         if self.on_entry:
             self.on_entry()
 

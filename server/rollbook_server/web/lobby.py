@@ -13,7 +13,6 @@ from rollbook_protocol.links import TABLE_ID
 from rollbook_protocol.messages import NewTable
 from rollbook_protocol.receipts import Signer
 from rollbook_protocol.refusal import Refusal
-from rollbook_protocol.state import GM
 from rollbook_server.store import Keys, Record, Store, StoreError
 from rollbook_server.table import Dealer
 from rollbook_server.web import metrics, tokens
@@ -42,8 +41,7 @@ class Lobby:
         table, token = prefix + secrets.token_hex(6), tokens.new_token()
         keys = Keys(secrets.token_bytes(32), secrets.token_bytes(32))
         entry = Dealer(keys.seed).open(table, Signer(keys.signing_seed).key, wish, now_ms())
-        grants = {holder: tokens.shared_grant(token) for holder in (tokens.INVITE, tokens.WATCH)}
-        grants[GM] = tokens.grant(token)
+        grants = tokens.gm_grants(token)
         await self.store.create(
             table, keys, Record(1, entry.prev, entry.hash, canon(entry), "", grants)
         )

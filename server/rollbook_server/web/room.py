@@ -11,8 +11,9 @@ from rollbook_protocol.events import LinkReplaced, SeatRemoved, WitnessMissed
 from rollbook_protocol.messages import Presence, Pushed
 from rollbook_protocol.receipts import Receipt
 from rollbook_protocol.refusal import Refusal
-from rollbook_protocol.state import State
+from rollbook_protocol.state import Seat, State
 from rollbook_server.table import actions_for
+from rollbook_server.web.chores import log_failure
 from rollbook_server.web.guest import Guest, frame
 
 # A node that has said nothing for this long is taken for dead.
@@ -47,8 +48,11 @@ class Room:
         online = {guest.seat.id for guest in seated}
         return Attendance(node, tuple(sorted(online)), tuple(sorted(witnesses)), asks)
 
-    def heard(self, attendance: Attendance) -> None:
+    def heard(self, attendance: Attendance) -> bool:
+        """True where that node was not known."""
+        is_new = attendance.node not in self._elsewhere
         self._elsewhere[attendance.node] = (asyncio.get_running_loop().time(), attendance)
+        return is_new
 
     def forget_silent_nodes(self) -> None:
         since = asyncio.get_running_loop().time() - _FORGET_NODE_S
@@ -114,8 +118,17 @@ class Room:
         return [self.attendance(""), *(there for _, there in self._elsewhere.values())]
 
 
+def offered(state: State, seat: Seat) -> tuple[Action, ...]:
+    """A rule set that fails here costs the seat its buttons, and not its entries."""
+    try:
+        return actions_for(state, seat)
+    except Exception as error:
+        log_failure(error)
+        return ()
+
+
 def _changed_actions(guest: Guest, state: State) -> tuple[Action, ...] | None:
-    actions = actions_for(state, guest.seat)
+    actions = offered(state, guest.seat)
     if actions == guest.actions:
         return None
     guest.actions = actions

@@ -33,6 +33,17 @@ async def replace_link(host: Host, gm_token: str, holder: str) -> str:
             is_player = seat and seat.role == "player" and not seat.removed
             if not is_player and holder not in (tokens.INVITE, tokens.WATCH):
                 raise Refusal("no_seat", 'Name a player\'s seat, "invite" or "watch".')
-            entry = host.dealer.replace_link(host.scribe.book, holder, now_ms())
+            entry = host.dealer.replace_links(host.scribe.book, [holder], now_ms())
             if await host.scribe.append(entry, grants={holder: grant}):
+                return token
+
+
+async def replace_gm_link(host: Host) -> str:
+    """For the server's keeper. The invite and the watch link derive from it, so they go too."""
+    token = tokens.new_token()
+    grants = tokens.gm_grants(token)
+    while True:
+        async with host.turn():
+            entry = host.dealer.replace_links(host.scribe.book, grants, now_ms())
+            if await host.scribe.append(entry, grants=grants):
                 return token

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from hashlib import sha256
 
 from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.state import GM
 
 # The holders that are no seat.
 INVITE, WATCH = "invite", "watch"
@@ -29,6 +30,10 @@ def shared_grant(gm_token: str) -> str:
     """For the invite or the watch link, which the GM must be able to look up."""
     salt = secrets.token_hex(8)
     return f"{grant(derived_token(gm_token, salt))}:{salt}"
+
+
+def gm_grants(gm_token: str) -> dict[str, str]:
+    return {GM: grant(gm_token), INVITE: shared_grant(gm_token), WATCH: shared_grant(gm_token)}
 
 
 def shared_token(gm_token: str, stored: str) -> str:

@@ -8,11 +8,11 @@ from rollbook_protocol.messages import PROTOCOL, Hello, Welcome
 from rollbook_protocol.receipts import Receipt
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import SPECTATOR, Seat, State
-from rollbook_server.table import actions_for, state_for
+from rollbook_server.table import state_for
 from rollbook_server.web import shelf
 from rollbook_server.web.guest import Guest, frame
 from rollbook_server.web.host import Host
-from rollbook_server.web.room import REMOVED
+from rollbook_server.web.room import REMOVED, offered
 from rollbook_server.web.tokens import INVITE, holder_of
 
 # A client that missed more gets a snapshot and the tail.
@@ -43,7 +43,7 @@ async def welcome(host: Host, guest: Guest, hello: Hello) -> None:
         missed, differs = await _missed(host, hello)
         entries = await _tail(host) if missed is None else missed
         guest.can_witness = hello.witness and guest.seat.role == "player"
-        guest.actions = actions_for(state, guest.seat)
+        guest.actions = offered(state, guest.seat)
         host.room.guests[guest] = None
         message = Welcome(
             PROTOCOL,
