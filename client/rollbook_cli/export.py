@@ -6,6 +6,7 @@ import json
 import re
 import sys
 from argparse import Namespace
+from contextlib import aclosing
 from pathlib import Path
 
 from rollbook_client import Table
@@ -26,9 +27,10 @@ async def _to_stdout(table: Table) -> None:
     # PowerShell's > reads a program's bytes in a legacy code page. Escapes verify the same.
     escaped = _NOT_ASCII if sys.platform == "win32" else _ACTIVE if sys.stdout.isatty() else None
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
-    async for piece in table.export():
-        if escaped:
-            piece = escaped.sub(
-                lambda run: json.dumps(run[0])[1:-1], decoder.decode(piece)
-            ).encode()
-        sys.stdout.buffer.write(piece)
+    async with aclosing(table.export()) as pieces:
+        async for piece in pieces:
+            if escaped:
+                piece = escaped.sub(
+                    lambda run: json.dumps(run[0])[1:-1], decoder.decode(piece)
+                ).encode()
+            sys.stdout.buffer.write(piece)

@@ -1,7 +1,7 @@
 """The server's HTTP routes."""
 
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -138,7 +138,7 @@ class Table(_Routes):
     async def state(self, at: int | None = None) -> State:
         return await self._call("GET", "/state" if at is None else f"/state?at={at}", State)
 
-    async def export(self) -> AsyncIterator[bytes]:
+    async def export(self) -> AsyncGenerator[bytes, None]:
         """This seat's copy of the log, in pieces."""
         async with self._open("GET", "/log", None) as reply:
             async for piece in reply.aiter_bytes():

@@ -1,14 +1,14 @@
 """Saving a file whole, or not at all."""
 
 import os
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
 from pathlib import Path
 
 from rollbook_protocol.refusal import Refusal
 
 
-async def save(path: Path, content: bytes | AsyncIterator[bytes]) -> None:
+async def save(path: Path, content: bytes | AsyncGenerator[bytes, None]) -> None:
     # A device or a pipe is written to, not replaced.
     in_place = path.exists() and not path.is_file()
     whole = path if in_place else path.resolve()
@@ -18,8 +18,9 @@ async def save(path: Path, content: bytes | AsyncIterator[bytes]) -> None:
             if isinstance(content, bytes):
                 file.write(content)
             else:
-                async for piece in content:
-                    file.write(piece)
+                async with aclosing(content):
+                    async for piece in content:
+                        file.write(piece)
         if not in_place:
             unfinished.replace(whole)
     except OSError as error:

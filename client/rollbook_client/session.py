@@ -91,7 +91,7 @@ class Session:
         """The frames to send. `now` is in seconds, from any start."""
         if not self.connected or self.hang_up:
             return []
-        witness = None if self._shared else self._witnessing.due(self.state, self.seat.id)
+        witness = None if self._shared else self._witnessing.due(self.state, self.seat.id, now)
         line = self._outbox.due(self._commitment, now)
         return [canon(message).decode() for message in (witness, line) if message]
 
@@ -185,7 +185,7 @@ class Session:
             if self._outbox.flight and self._outbox.flight.line.id == pushed.ack:
                 self._claim(_command(declaration, logged.entry))
             if not self._shared:
-                self._updates += self._witnessing.overlooked(before, logged.entry, self.seat, now)
+                self._updates += self._witnessing.pushed(before, logged.entry, self.seat, now)
         self.ledger.signed(pushed.receipt)
 
     def _follow(self, logged: u.Logged, commitment: str, news: bool) -> None:

@@ -68,7 +68,7 @@ class Disconnected(Struct, frozen=True):
 
 
 class Changed(Struct, frozen=True):
-    """Who is online, or what this seat may do, has changed."""
+    """Who is online has changed."""
 
 
 class Notice(Struct, frozen=True):

@@ -21,6 +21,7 @@ from rollbook_protocol.state import GM, Seat, State
 
 ELSEWHERE = "If this link is also open on another device, that is the likely cause."
 _NEWS_TRAVELS_S = 5.0
+_PROMPT_S = 0.5
 
 
 @dataclass
@@ -30,6 +31,8 @@ class _Answer:
     hash: str
     value: str
     on_this_socket: bool = False
+    # It went at once, on the socket that brought the question, so it should have been in time.
+    prompt: bool = False
 
 
 class Wronged(Struct, frozen=True):
@@ -51,13 +54,15 @@ class Witnessing:
         # Since when the server has known that this seat can answer.
         self._ready_since = 0.0
         self._must_speak = False
+        # When this socket pushed the log's last entry.
+        self._pushed_at: float | None = None
 
     def welcomed(self, now: float) -> None:
         self._ready_since = now
 
-    def overlooked(self, before: State, entry: Entry, seat: Seat, now: float) -> list[Notice]:
-        """A host that pretends that nobody is there to witness can pick its dice."""
-        events = entry.events
+    def pushed(self, before: State, entry: Entry, seat: Seat, now: float) -> list[Notice]:
+        """Points out a roll with no witness, whose dice a host could have picked."""
+        events, self._pushed_at = entry.events, now
         if any(isinstance(e, WitnessMissed) and e.witness_seat == seat.id for e in events):
             self._must_speak, self._ready_since = True, now
         if before.declared or seat.role != "player" or now - self._ready_since < _NEWS_TRAVELS_S:
@@ -76,7 +81,7 @@ class Witnessing:
         message = f"Entry #{entry.seq} asks you to witness a secret that was already declared."
         return [Alarm("witness", entry.seq, message)]
 
-    def due(self, state: State, seat: str) -> Witness | Ping | None:
+    def due(self, state: State, seat: str, now: float) -> Witness | Ping | None:
         if not state.declared or state.declared.witness_seat != seat:
             # The server passes over a seat that missed a roll, until it hears from it.
             speak, self._must_speak = self._must_speak, False
@@ -89,11 +94,13 @@ class Witnessing:
         if answer.on_this_socket:
             return None
         answer.on_this_socket = True
+        answer.prompt = self._pushed_at is not None and now - self._pushed_at < _PROMPT_S
         return Witness(answer.declared, answer.value)
 
     def dropped(self) -> None:
+        self._pushed_at = None
         if self._answer:
-            self._answer.on_this_socket = False
+            self._answer.on_this_socket = self._answer.prompt = False
 
     def forget(self) -> None:
         """The log is another one now, and its seqs mean other rolls."""
@@ -130,8 +137,8 @@ class Witnessing:
             return [] if used == answer.value else [_replaced(seq)]
         if answer is None:
             return []
-        if missed and not answer.on_this_socket:
-            return [Notice(f"The connection dropped while you witnessed roll #{seq}.")]
+        if missed and not answer.prompt:
+            return [Notice(f"Your answer as witness of roll #{seq} was lost or came too late.")]
         message = (
             f"You answered as the witness of roll #{seq}, but it was rolled without your answer."
             " A very slow connection can cause this; so can a host who disliked the dice."

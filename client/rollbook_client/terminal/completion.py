@@ -82,7 +82,9 @@ class Completer(Struct, frozen=True):
                 acting = board.fight.acting if board.fight else ()
                 # The likeliest first name is whoever is to act, and the second is a foe of theirs.
                 allies = {c.side for c in named} if kind != "PATIENT" else set()
-                ranked = sorted(combatants, key=lambda c: (c.side in allies, c.id not in acting))
+                ranked = sorted(
+                    combatants, key=lambda c: (c in named, c.side in allies, c.id not in acting)
+                )
                 return [combatant.name for combatant in ranked]
             case "PLAYER":
                 seats = self.state.seats.values()

@@ -60,8 +60,7 @@ class Desk(VerticalGroup):
         if self._form and self._form.action not in completer.actions:
             self._form = self._form_like(self._form)
             self.write(self._form.line if self._form else "")
-        elif changed and not self.line.value:
-            picked = self._picked()
+        elif changed and not isinstance(picked := self._picked(), Completion):
             self._offer()
             if isinstance(picked, Action) and picked in self._offers:
                 self.menu.highlighted = in_order(completer.actions).index(picked)

@@ -1,0 +1,145 @@
+"""What a session notices of a dishonest server."""
+
+import json
+
+import pytest
+
+from rollbook_client import Alarm, Logged
+from rollbook_client.ledger import Bridge
+from rollbook_protocol import messages as m
+from rollbook_protocol.entries import copy_for
+from tests.client.host import Host
+from tests.support.table import Sitting
+
+
+def table_with(*lines):
+    """Tables with the same first lines have the same first entries."""
+    table = Sitting()
+    table.join("Ana")
+    for line in lines:
+        table.play(line)
+    return table
+
+
+def test_loaded_dice_are_caught_though_the_hashes_hold():
+    host = Host()
+    host.table.play("/roll 4d20", faces=[20] * 4)
+    host.push()
+    assert host.alarms == [("dice", 3)]
+    assert [u.proof for u in host.updates if isinstance(u, Logged)][-1] == ""
+
+
+def test_an_entry_edited_on_its_way_is_caught():
+    host = Host()
+    host.table.play("hello")
+    host.push(edit=lambda entry: entry["parts"][0]["events"][0].update(text="goodbye"))
+    assert host.alarms == [("hash", 3)]
+
+
+def test_a_dropped_entry_is_caught_and_the_session_starts_again_from_a_snapshot():
+    host = Host()
+    host.table.script("one\ntwo")
+    host.push()
+    assert (host.alarms, host.session.hang_up) == ([("missing", 3)], True)
+    host.connect()
+    assert host.session.state == host.table.view(host.seat)
+
+
+def test_an_entry_that_comes_twice_is_told_once():
+    host = Host()
+    host.table.play("hello")
+    host.push()
+    host.push()
+    assert [u.entry.seq for u in host.updates if isinstance(u, Logged)] == [1, 2, 3]
+    assert host.alarms == []
+
+
+def test_an_unknown_event_asks_for_an_upgrade():
+    host = Host()
+    host.table.play("hello")
+    host.push(edit=lambda entry: entry["parts"][0]["events"][0].update(type="sang"))
+    assert (host.session.ended.code, host.session.state.seq) == ("upgrade", 2)
+
+
+@pytest.mark.parametrize("line", ["/roll d20", "/blindroll d20"])
+@pytest.mark.parametrize("arrives", ["live", "on resume", "with a snapshot"])
+def test_a_roll_in_this_seats_name(line, arrives):
+    host = Host()
+    host.table.play(line, host.seat)
+    host.push() if arrives == "live" else host.connect(snapshot=arrives == "with a snapshot")
+    assert host.alarms == [("impersonated", 3)]
+    assert "another device" in next(u for u in host.updates if isinstance(u, Alarm)).message
+
+
+def test_rolls_from_before_this_client_came_are_no_alarm():
+    table = table_with()
+    table.play("/roll d20", "s2")
+    assert Host(table=table).alarms == []
+
+
+@pytest.mark.parametrize(
+    "change", [{"nonce": "ab" * 16}, {"text": "/roll d4"}, {"text": "/blindroll d20"}, {"id": "x"}]
+)
+def test_a_line_logged_other_than_as_sent(change):
+    host = Host()
+    command = host.type("/roll d20")
+    host.table.send(command | change, host.seat)
+    host.push(ack=command["id"])
+    assert ("altered", 3) in host.alarms
+    assert len(host.answers) == 1
+
+
+def test_an_altered_blind_roll_is_caught_when_it_is_revealed():
+    host = Host()
+    host.accept(host.type("/blindroll d20") | {"nonce": "ab" * 16})
+    assert host.alarms == []
+    host.table.play("/reveal 3")
+    host.push()
+    assert host.alarms == [("altered", 3)]
+
+
+@pytest.mark.parametrize("admitted", [True, False])
+@pytest.mark.parametrize(
+    ("lines", "alarm"),
+    [(["a"], ("cut", 4)), (["a", "B"], ("receipt", 4)), (["A", "b", "c"], ("receipt", 4))],
+)
+def test_a_log_that_was_cut_or_rewritten_while_the_socket_was_down(lines, alarm, admitted):
+    host = Host(table=table_with("a", "b"))
+    kept, host.table = host.table.receipt(), table_with(*lines)
+    host.connect(snapshot=True, differs=admitted)
+    assert host.alarms == [alarm]
+    assert next(u for u in host.updates if isinstance(u, Alarm)).receipt == kept
+    assert host.session.ledger.receipt == host.table.receipt()
+
+
+def test_a_receipt_from_another_evening_is_compared():
+    kept = table_with("a", "b").receipt()
+    assert Host(table=table_with("a", "b", "c"), receipt=kept).alarms == []
+    assert Host(table=table_with("a", "B", "c"), receipt=kept).alarms == [("receipt", 4)]
+
+
+@pytest.mark.parametrize(("first", "alarms"), [("a", []), ("A", [("receipt", 3)])])
+def test_the_entries_that_a_snapshot_skipped_must_lead_on_from_the_receipt(first, alarms):
+    host = Host(table=table_with("a"))
+    host.table = table_with(first, *"bcdefg")
+    host.connect(snapshot=True, tail=2)
+    bridge, found = Bridge(host.session.ledger.gap), []
+    while not bridge.crossed:
+        page = host.table.stored[bridge.after : bridge.after + 3]
+        found += bridge.cross(json.loads(copy_for(host.seat, entry)) for entry in page)
+    assert [(alarm.kind, alarm.seq) for alarm in found] == alarms
+
+
+def test_a_receipt_of_another_key_is_not_kept():
+    host = Host()
+    kept = host.session.ledger.receipt
+    host.table.play("hello")
+    host.table.signer = Sitting(seed=1).signer
+    host.push()
+    assert (host.alarms, host.session.ledger.receipt) == ([("signature", 3)], kept)
+
+
+def test_a_server_of_another_protocol_is_left():
+    host = Host()
+    host.say(m.Welcome(m.PROTOCOL + 1, host.session.seat, (), host.table.receipt(), (), ()))
+    assert host.session.ended.code == "upgrade"

@@ -1,0 +1,69 @@
+import pytest
+
+from rollbook_client.terminal.completion import Completer
+from rollbook_protocol.state import GM
+from rollbook_server.rules import rule_set
+from rollbook_server.table import describe
+from tests.support.table import Sitting
+
+
+@pytest.fixture(scope="module")
+def table():
+    table = Sitting("degenesis")
+    table.join("Łucja")
+    table.script("""
+        /add gendo as "Big One"
+        /add spit
+        /mod Spit Blessed 1
+        /fight
+        /initiative Spit rolled 4S
+        /initiative Big rolled 3S
+    """)
+    return table
+
+
+def completer(table, seat=GM):
+    game = describe(rule_set("degenesis"))
+    return Completer(game, table.view(seat), table.state.seats[seat], table.actions(seat))
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("/ATT", "/attack "),
+        ("/attack ", "/attack Spit "),
+        ("/attack Spit ", '/attack Spit "Big One" '),
+        ('/attack Spit "big o', '/attack Spit "Big One" '),
+        ('/attack Spit "Big One" no', '/attack Spit "Big One" no-cutting '),
+        ("/attack Spit big with sp", "/attack Spit big with Splayer "),
+        ("/add g", "/add gendo "),
+        ("/add spit for lu", "/add spit for Łucja "),
+        ("/set spit t", "/set spit trauma "),
+        ("/toggle spit ", "/toggle spit Blessed "),
+        ("/defend spit pa", "/defend spit parry "),
+        ("/house witness a", "/house witness all "),
+        ("/preset d", "/preset dry-run "),
+        ("/fight e", "/fight end "),
+        ("/reissue inv", "/reissue invite "),
+    ],
+)
+def test_the_likeliest_completion_comes_first(table, typed, first):
+    assert completer(table).complete(typed)[0].line == first
+
+
+def test_sheet_files_are_offered(table, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("my hero.toml", "my notes.pdf"):
+        (tmp_path / name).touch()
+    assert [c.line for c in completer(table).complete("/add my")] == ['/add "my hero.toml" ']
+
+
+def test_a_player_is_not_offered_the_gms_verbs(table):
+    assert completer(table, "s2").complete("/und") == []
+
+
+@pytest.mark.parametrize(
+    "typed", ["chat", "/ ", "/nope ", '/add "', "/add \0/", "/r " + '" ' * 900]
+)
+def test_any_line_can_be_typed(table, typed):
+    assert all(c.line.startswith("/add") for c in completer(table).complete(typed))
