@@ -11,7 +11,7 @@ from rollbook_cli.arguments import COMMANDS
 from rollbook_protocol.refusal import Refusal
 
 # Modules that bring commands of their own, each through `register`.
-_MORE = ("audit", "upkeep")
+_MORE = ("audit", "odds", "upkeep")
 _START = """To try it:  rollbook demo
 To play:    rollbook serve, and open the address that it prints"""
 

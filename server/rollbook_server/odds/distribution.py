@@ -56,17 +56,8 @@ class Distribution:
         return float(self.totals @ self.chances)
 
     @property
-    def deviation(self) -> float:
-        return float(np.sqrt((self.totals - self.mean) ** 2 @ self.chances))
-
-    @property
     def span(self) -> int:
         return int(self.totals[-1] - self.totals[0]) + 1
-
-    def quantile(self, share: float) -> int:
-        """The lowest total that at least this share of rolls do not pass."""
-        place = np.searchsorted(np.cumsum(self.chances), share - 1e-12)
-        return int(self.totals[min(int(place), len(self.totals) - 1)])
 
     def as_dict(self) -> dict[int, float]:
         pairs = zip(self.totals.tolist(), self.chances.tolist(), strict=True)

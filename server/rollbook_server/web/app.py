@@ -9,7 +9,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from rollbook_protocol.refusal import Refusal
-from rollbook_server.web import luck, page, routes
+from rollbook_server.web import luck, odds, page, routes
 from rollbook_server.web.access import Node, node_of
 from rollbook_server.web.gate import Gate
 from rollbook_server.web.sockets import Sockets
@@ -23,6 +23,7 @@ def make_app(node: Node) -> Starlette:
             Route("/metrics", _metrics),
             *routes.routes,
             *luck.routes,
+            *odds.routes,
             *page.routes,
         ],
         middleware=[

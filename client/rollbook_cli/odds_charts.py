@@ -1,0 +1,171 @@
+"""The odds as charts made of text."""
+
+import shutil
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from rollbook_client.narration import harmless
+from rollbook_server.odds.answers import Answer, Forecast, RollOdds, Study
+
+_MOST_BARS = 40
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+# A cell, or the length of a bar from 0 to 1 with its colour.
+_Cell = str | tuple[float, str]
+
+
+def chart(answer: Answer) -> Iterator[Text]:
+    match answer:
+        case RollOdds():
+            yield from _roll(answer)
+        case Forecast():
+            yield from _forecast(answer)
+        case Study():
+            yield from _study(answer)
+
+
+def _roll(odds: RollOdds) -> Iterator[Text]:
+    figures = [] if odds.success is None else [f"success {_percent(odds.success)}"]
+    figures += [f"{figure.label} {_percent(figure.chance)}" for figure in odds.figures]
+    figures.append(f"mean {odds.measure} {odds.mean:,.4f}".rstrip("0").rstrip("."))
+    yield Text.assemble((harmless(odds.reading), "bold"), f": {', '.join(figures)}")
+    yield from _histogram(odds.measure, *odds.binned(_MOST_BARS))
+    if odds.triggers:
+        yield from _histogram("Triggers", odds.triggers, 1)
+    yield from _notes(odds.notes)
+
+
+def _histogram(measure: str, bars: dict[int, float], width: int) -> Iterator[Text]:
+    rows: list[list[_Cell]] = []
+    tallest, at_least = max(bars.values()), 1.0
+    for value, chance in bars.items():
+        label = f"{value} to {value + width - 1}" if width > 1 else str(value)
+        rows.append([label, _percent(chance), _percent(at_least), (chance / tallest, "cyan")])
+        at_least = max(at_least - chance, 1e-300)
+    yield from _table([measure, "chance", "at least", ""], rows, names=False)
+
+
+def _forecast(odds: Forecast) -> Iterator[Text]:
+    party, foes = (
+        ", ".join(fate.name for fate in odds.fighters if fate.side == side)
+        for side in ("party", "foes")
+    )
+    yield from _wrapped(f"{party} against {foes}", "bold")
+    yield from _wrapped(_method(odds))
+    results = [
+        ("win", odds.win, "green"),
+        ("lose", odds.lose, "red"),
+        ("draw", odds.draw, "yellow"),
+    ]
+    if odds.stalemate > 5e-7:
+        results.append(("stalemate", odds.stalemate, "blue"))
+    places = 4 if odds.method == "exact" else 2
+    yield from _table([], [[name, f"{p:.{places}%}", (p, colour)] for name, p, colour in results])
+    yield from _table(
+        ["", "dies", "falls", "Flesh left", "Trauma left", "Ego left"],
+        [
+            [
+                fate.name,
+                _percent(fate.dies),
+                _percent(fate.falls),
+                *(f"{left:.1f} of {fate.max[track]}" for track, left in fate.left.items()),
+            ]
+            for fate in odds.fighters
+        ],
+    )
+    if odds.ends_in:
+        rounds = dict(enumerate(odds.ends_in, 1))
+        last = min(12, max(number for number, p in rounds.items() if p >= 0.001))
+        rounds = {n: p for n, p in rounds.items() if n < last} | {
+            last: sum(odds.ends_in[last - 1 :])
+        }
+        tallest = max(rounds.values())
+        rows: list[list[_Cell]] = [
+            [f"{n}{'+' * (n == last < len(odds.ends_in))}", _percent(p), (p / tallest, "cyan")]
+            for n, p in rounds.items()
+        ]
+        yield from _table(["ends in round", "chance", f"mean {odds.rounds:.2f}"], rows, names=False)
+    yield from _notes(_left_out(odds.left_out))
+
+
+def _method(odds: Forecast) -> str:
+    if odds.method == "exact":
+        return "Exact."
+    return (
+        f"Sampled, as {odds.why}: {odds.fights:,} fights with seed {odds.seed}, "
+        f"±{odds.margin:.2%} at 95% confidence."
+    )
+
+
+def _study(study: Study) -> Iterator[Text]:
+    yield Text(harmless(study.title), "bold")
+    if study.base:
+        yield from _wrapped(f"As it is: win {_percent(study.base.win)}. {_method(study.base)}")
+    widest = max((abs(row.change or 0) for row in study.rows), default=0) or 1
+    rows: list[list[_Cell]] = []
+    for row in study.rows:
+        margin = "exact" if row.method == "exact" else f"±{row.margin:.2%}"
+        cells: list[_Cell] = [row.label, _percent(row.win), margin, f"{row.rounds:.1f}"]
+        if row.change is None:
+            cells.append((row.win, "green"))
+        else:
+            colour = "green" if row.change > 0 else "red"
+            cells += [f"{row.change * 100:+z.2f}", (abs(row.change) / widest, colour)]
+        rows.append(cells)
+    yield from _table(["", "win", "margin", "rounds", *["change"] * bool(study.base), ""], rows)
+    yield from _notes([*study.notes, *_left_out(study.left_out)])
+
+
+def _left_out(notes: Sequence[str]) -> list[str]:
+    return [f"Left out: {' '.join(notes)}"] if notes else []
+
+
+def _percent(chance: float) -> str:
+    """Never rounded into a certainty."""
+    if 0 < chance < 0.00005:
+        return "<0.01%"
+    return ">99.99%" if 0.99995 < chance < 1 - 1e-12 else f"{chance:.2%}"
+
+
+def _table(head: list[str], rows: list[list[_Cell]], names: bool = True) -> Iterator[Text]:
+    """Figures to the right, `names` in the first column to the left, and bars in what is left."""
+    lines = [[harmless(c) if isinstance(c, str) else c for c in row] for row in rows]
+    if not lines:
+        return
+    columns = sum(isinstance(cell, str) for cell in lines[0])
+    if head:
+        lines.insert(0, [*head])
+    widths = [max(cell_len(str(line[column])) for line in lines) for column in range(columns)]
+    room = max(8, min(40, _width() - sum(widths) - 2 * columns - 1))
+    yield Text()
+    for cells in lines:
+        line = Text(style="dim" if head and cells is lines[0] else "")
+        for column, cell in enumerate(cells):
+            if isinstance(cell, str):
+                pad = " " * (widths[column] - cell_len(cell) if column < columns else 0)
+                line.append(f"{cell}{pad}  " if names and not column else f"{pad}{cell}  ")
+            else:
+                whole, part = divmod(round(cell[0] * room * 8), 8)
+                # Without colour, a loss still looks unlike a gain.
+                bar = (
+                    "░" * (whole + (part > 3)) if cell[1] == "red" else "█" * whole + _EIGHTHS[part]
+                )
+                line.append(bar, cell[1])
+        line.rstrip()
+        yield line
+
+
+def _notes(notes: Iterable[str]) -> Iterator[Text]:
+    for note in notes:
+        yield Text()
+        yield from _wrapped(note, "dim")
+
+
+def _wrapped(words: str, style: str = "") -> Iterator[Text]:
+    return (Text(line, style) for line in textwrap.wrap(harmless(words), _width()))
+
+
+def _width() -> int:
+    return max(20, min(100, shutil.get_terminal_size().columns))

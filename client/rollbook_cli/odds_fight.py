@@ -1,0 +1,146 @@
+"""rollbook simulate"""
+
+import os
+import re
+import secrets
+import signal
+import sys
+import time
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+from msgspec.structs import replace
+
+from rollbook_cli.odds_output import hand_over
+from rollbook_cli.screen import complain
+from rollbook_client.sheets import read_sheet
+from rollbook_protocol.board import Combatant
+from rollbook_protocol.refusal import Refusal, did_you_mean
+from rollbook_protocol.text import plain
+from rollbook_server.odds.fights import variants
+from rollbook_server.odds.fights.forecast import forecast
+from rollbook_server.odds.fights.limits import MAX_FIGHTERS
+from rollbook_server.odds.fights.matchup import Matchup, Tactics
+from rollbook_server.odds.fights.sampling import Run
+from rollbook_server.odds.fights.studies import study
+from rollbook_server.rules import Words, rule_set
+from rollbook_server.table.characters import read_character
+from rollbook_server.table.switches import opening_house
+
+_FIGHTS, _FIGHTS_A_ROW = 100_000, 20_000
+_COPIES = re.compile(r"(.+?)\s+[x×]([0-9]{1,9})", re.IGNORECASE)
+
+
+def run(args: Namespace) -> int:
+    matchup = _matchup(args)
+    wanted = _variants(args, matchup)
+    fights = args.fights or (_FIGHTS_A_ROW if wanted else _FIGHTS)
+    seed = secrets.randbelow(1_000_000) if args.seed is None else args.seed
+    cores = os.cpu_count() or 1
+    with _watched(fights * (len(wanted.matchups) if wanted else 1)) as progress:
+        sampling = Run(fights, seed, args.sampled, min(args.jobs or cores, cores), progress.go_on)
+        answer = study(wanted, sampling) if wanted else forecast(matchup, sampling)
+
+    def as_json() -> object:
+        return msgspec.to_builtins(answer) | ({"stopped": True} if progress.stopped else {})
+
+    hand_over(args, answer, as_json)
+    if progress.stopped:
+        complain("Stopped early. The figures are those of the fights that were played.")
+    return 130 if progress.stopped else 0
+
+
+def _matchup(args: Namespace) -> Matchup:
+    house = opening_house(rule_set("degenesis"), args.preset, dict(args.house))
+    party, foes = (
+        [c for named in side for c in _copies(named)] for side in (args.party, args.against)
+    )
+    everyone = _numbered(party + foes)
+    sides = everyone[: len(party)], everyone[len(party) :]
+    return Matchup(*sides, house, _tactics(args, ""), _tactics(args, "foe_"))
+
+
+def _tactics(args: Namespace, prefix: str) -> Tactics:
+    given = {name: getattr(args, prefix + name) for name in Tactics.__struct_fields__}
+    return Tactics(**{name: value for name, value in given.items() if value is not None})
+
+
+def _copies(named: str) -> list[Combatant]:
+    found = None if os.path.exists(named) else _COPIES.fullmatch(named.strip())
+    if found and not 1 <= int(found[2]) <= MAX_FIGHTERS:
+        raise Refusal("odds_too_large", f"The odds take from 1 to {MAX_FIGHTERS} of a sheet.")
+    return [_combatant(found[1])] * int(found[2]) if found else [_combatant(named)]
+
+
+def _combatant(named: str) -> Combatant:
+    rules = rule_set("degenesis")
+    if plain(named) in rules.examples and not os.path.isfile(named):
+        file = ("", "")
+    elif os.path.exists(named) or re.search(r"[./\\]", named):
+        file = read_sheet(named)
+    else:
+        hint = did_you_mean(named, rules.examples) or f" Examples: {', '.join(rules.examples)}."
+        raise Refusal("unknown_sheet", f'There is no example or sheet file "{named}".{hint}')
+    combatant, warnings = read_character(rules, file, named, Words(""))
+    for warning in warnings if any(file) else ():
+        complain(f"{combatant.name}: {warning}")
+    return combatant
+
+
+def _numbered(everyone: list[Combatant]) -> tuple[Combatant, ...]:
+    namesakes, seen = Counter(combatant.name for combatant in everyone), Counter[str]()
+    numbered = []
+    for combatant in everyone:
+        seen[name := combatant.name] += 1
+        numbered.append(
+            replace(combatant, name=f"{name} {seen[name]}" if namesakes[name] > 1 else name)
+        )
+    return tuple(numbered)
+
+
+def _variants(args: Namespace, matchup: Matchup) -> variants.Variants | None:
+    if args.matters is not None:
+        return variants.what_matters(matchup, args.matters)
+    if args.sweep:
+        return variants.by_foes(matchup, args.sweep)
+    if not args.compare:
+        return None
+    topics = {"tactics": variants.by_tactics, "presets": variants.by_presets}
+    if not topics.keys() & map(plain, args.compare):
+        builds = [(os.path.basename(named), _combatant(named)) for named in args.compare]
+        return variants.by_builds(matchup, builds)
+    if len(args.compare) > 1:
+        raise Refusal("usage", "Compare one thing at a time: tactics, presets, or other sheets.")
+    return topics[plain(args.compare[0])](matchup)
+
+
+class _Progress:
+    def __init__(self, fights: int) -> None:
+        self.stopped = self.shown = False
+        self._fights = fights
+        self._due = time.monotonic() + 1
+
+    def go_on(self, played: int) -> bool:
+        if time.monotonic() > self._due:
+            live = sys.stderr.isatty()
+            self._due = time.monotonic() + (0.1 if live else 5)
+            self.shown = live
+            line = f"{played / self._fights:4.0%} of {self._fights:,} fights. Ctrl-C stops."
+            print(f"\r{line}" if live else f"{line}\n", end="", file=sys.stderr, flush=True)
+        return not self.stopped
+
+
+@contextmanager
+def _watched(fights: int) -> Iterator[_Progress]:
+    """Shows how far a long run is. Ctrl-C ends it after the batch in hand."""
+    progress = _Progress(fights)
+    usual = signal.signal(signal.SIGINT, lambda *_: setattr(progress, "stopped", True))
+    try:
+        yield progress
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if progress.shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,24 @@
+"""Gives an answer of the odds to a person, a script or a spreadsheet."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from rollbook_cli.odds_charts import chart
+from rollbook_cli.screen import show, show_json
+from rollbook_server.odds.answers import Answer
+from rollbook_server.odds.spreadsheet import as_csv
+
+
+def hand_over(args: Namespace, answer: Answer, as_json: Callable[[], object]) -> None:
+    if args.csv == "-":
+        sys.stdout.buffer.write(as_csv(answer))
+        return
+    # On the screen first: a long run's result must not be lost to a mistyped folder.
+    if args.json:
+        show_json(as_json())
+    else:
+        show(chart(answer))
+    if args.csv:
+        Path(args.csv).expanduser().write_bytes(as_csv(answer))

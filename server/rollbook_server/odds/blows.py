@@ -1,0 +1,65 @@
+"""What one hit does, tabulated from the rules."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+
+from rollbook_server.rules.degenesis import damage
+from rollbook_server.rules.degenesis.character import Character, total
+from rollbook_server.rules.degenesis.gear import Weapon
+from rollbook_server.rules.degenesis.hit import weapon_terms
+from rollbook_server.rules.degenesis.house import House
+
+
+@dataclass(frozen=True)
+class Blow:
+    """All that the damage of a hit depends on, but for the roll and the target."""
+
+    sheet: Character = field(compare=False)
+    weapon: Weapon
+    house: House
+    # From a salvo, Scatter and modifiers.
+    extra: int
+    cutting: bool
+    # All that the sheet adds, so that two sheets which hit alike have equal blows.
+    force: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "force", self.sheet.force_damage(self.weapon, self.house))
+
+    def dice(self, trauma_taken: int) -> int:
+        formula = self.weapon.formula
+        return damage.damage_dice(formula.dice, trauma_taken, self.house.trauma_takes_dice)
+
+
+@lru_cache(maxsize=8192)
+def damage_chances(blow: Blow, dice: int, triggers: int, armor: int) -> dict[int, float]:
+    """The chance of each number of points, for a hit with so many Triggers and damage dice."""
+    kept, rolls = _before_armor(blow, dice, triggers)
+    chances: dict[int, float] = defaultdict(float)
+    for points, chance in rolls.items():
+        chances[damage.damage_dealt(points, kept, armor)] += chance
+    return chances
+
+
+@lru_cache(maxsize=4096)
+def _before_armor(blow: Blow, dice: int, triggers: int) -> tuple[int, dict[int, float]]:
+    cuts = blow.cutting and blow.weapon.quality("cutting") and triggers >= damage.CUTTING_TRIGGERS
+    kept = triggers - damage.CUTTING_TRIGGERS if cuts else triggers
+    rolls: dict[int, float] = defaultdict(float)
+    for thrown, chance in _sums(dice).items():
+        for cut, share in _sums(1 if cuts else 0).items():
+            terms = weapon_terms(blow.sheet, blow.weapon, blow.house, kept, thrown, cut)
+            rolls[total(terms) + blow.extra] += chance * share
+    return kept, rolls
+
+
+@cache
+def _sums(dice: int) -> dict[int, float]:
+    if not dice:
+        return {0: 1.0}
+    sums: dict[int, float] = defaultdict(float)
+    for so_far, chance in _sums(dice - 1).items():
+        for face in range(1, 7):
+            sums[so_far + face] += chance / 6
+    return sums

@@ -1,0 +1,133 @@
+"""The states that a fighter's weapon goes through: loaded, empty, jammed, broken and replaced."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from rollbook_protocol.board import Combatant, Tag
+from rollbook_protocol.text import plain
+from rollbook_server.odds.blows import Blow
+from rollbook_server.odds.distribution import Ints
+from rollbook_server.odds.tallies import FALLS
+from rollbook_server.rules.degenesis import combat, conditions
+from rollbook_server.rules.degenesis.aiming import largest_salvo
+from rollbook_server.rules.degenesis.attack import fault_from
+from rollbook_server.rules.degenesis.character import sheet_of, total
+from rollbook_server.rules.degenesis.conditions import (
+    BROKEN,
+    HALF_LOADED,
+    JAMMED,
+    UNREADY,
+    fault_of,
+    fault_tag,
+)
+from rollbook_server.rules.degenesis.defence import defence_pools
+from rollbook_server.rules.degenesis.gear import Weapon
+from rollbook_server.rules.degenesis.house import House
+from rollbook_server.rules.degenesis.rolling import pool_for
+
+from .matchup import Tactics
+
+# What an attack can do to its weapon.
+STRAINS = ("", JAMMED, UNREADY, BROKEN)
+_STRAINED_BY = ("fragile", "jamming", "impact")
+
+
+class Swing(NamedTuple):
+    """One way to attack. `dice` is its pool before Ego, Trauma and terror."""
+
+    dice: int
+    blow: Blow
+
+
+class Hand(NamedTuple):
+    # None where the next action goes into clearing or loading the weapon.
+    swing: Swing | None
+    # For each strain, the hand that follows, and whether it can attack on with the same weapon.
+    then: tuple[int, ...]
+    runs_on: tuple[bool, ...]
+    # The pool of its active defence against a blow and against a shot. None: it has none.
+    guards: tuple[int | None, ...]
+
+
+@lru_cache(maxsize=256)
+def strains(weapon: Weapon) -> Ints:
+    """For a miss and for a hit, and for each fall of the dice, a place in STRAINS."""
+    if not any(map(weapon.quality, _STRAINED_BY)):
+        return np.zeros((2, len(FALLS)), np.int64)
+    faults = [[fault_from(weapon, fall, fall.triggers * hit) for fall in FALLS] for hit in (0, 1)]
+    return np.array([[STRAINS.index(fault) for fault in row] for row in faults])
+
+
+def weapon_in_hand(combatant: Combatant) -> Weapon | None:
+    """The first that is not broken."""
+    return next((w for w in sheet_of(combatant).arms if fault_of(combatant, w) != BROKEN), None)
+
+
+def hands_of(combatant: Combatant, tactics: Tactics, house: House) -> tuple[Hand, ...]:
+    """Every state that can come about, starting with the present one."""
+    states, places, hands = [combatant], {combatant: 0}, []
+    for state in states:
+        weapon = weapon_in_hand(state)
+        if weapon is None or fault_of(state, weapon):
+            swing, after = None, [_tended(state, weapon) if weapon else state] * len(STRAINS)
+        else:
+            bullets = largest_salvo(state, weapon) if tactics.salvo and weapon.shoots else 1
+            swing = _swing(state, weapon, bullets, tactics, house)
+            possible = [bool((strains(weapon) == n).any()) for n in range(len(STRAINS))]
+            after = [
+                _used(state, weapon, bullets, strain) if happens else state
+                for strain, happens in zip(STRAINS, possible, strict=True)
+            ]
+        for following in after:
+            if places.setdefault(following, len(states)) == len(states):
+                states.append(following)
+        runs_on = tuple(bool(swing and weapon and not fault_of(c, weapon)) for c in after)
+        then = tuple(places[following] for following in after)
+        hands.append(Hand(swing, then, runs_on, _guards(state, tactics)))
+    return tuple(hands)
+
+
+def _swing(who: Combatant, weapon: Weapon, bullets: int, tactics: Tactics, house: House) -> Swing:
+    salvo = combat.salvo_bonus(bullets, house.first_counts)
+    dice = total(list(pool_for(who, sheet_of(who).attack_pool(weapon), "action").terms))
+    extra = salvo + total(conditions.scoped(who, "damage"))
+    return Swing(dice + salvo, Blow(sheet_of(who), weapon, house, extra, tactics.cutting))
+
+
+def _guards(who: Combatant, tactics: Tactics) -> tuple[int | None, ...]:
+    if tactics.defence == "passive":
+        return None, None
+    found = (defence_pools(who, shoots).get(tactics.defence) for shoots in (False, True))
+    return tuple(
+        None if pool is None else total(list(pool_for(who, pool, "action").terms)) for pool in found
+    )
+
+
+def _used(who: Combatant, weapon: Weapon, bullets: int, strain: str) -> Combatant:
+    if strain:
+        who = replace(who, tags=(*who.tags, Tag(fault_tag(strain, weapon))))
+    # What is left in a broken weapon no longer matters.
+    left = 0 if strain == BROKEN else conditions.left(who, weapon.ammo_track) - bullets
+    return _loaded(who, weapon, left)
+
+
+def _tended(who: Combatant, weapon: Weapon) -> Combatant:
+    if fault_of(who, weapon) in (JAMMED, UNREADY):
+        return _without(who, fault_tag(JAMMED, weapon), fault_tag(UNREADY, weapon))
+    half = fault_tag(HALF_LOADED, weapon)
+    if weapon.quality("muzzle loader") and not conditions.has(who, half):
+        return replace(who, tags=(*who.tags, Tag(half)))
+    return _loaded(_without(who, half), weapon, weapon.magazine)
+
+
+def _loaded(who: Combatant, weapon: Weapon, left: int) -> Combatant:
+    tracks = (replace(t, left=left) if t.name == weapon.ammo_track else t for t in who.tracks)
+    return replace(who, tracks=tuple(tracks))
+
+
+def _without(who: Combatant, *names: str) -> Combatant:
+    gone = set(map(plain, names))
+    return replace(who, tags=tuple(tag for tag in who.tags if plain(tag.name) not in gone))

@@ -1,0 +1,80 @@
+"""A fight to be forecast: who is in it, and how they fight. This loads no NumPy."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from rollbook_protocol.board import Board, Combatant, Fight
+from rollbook_protocol.refusal import Refusal
+from rollbook_server.rules import pick
+from rollbook_server.rules.degenesis.character import sheet_of
+from rollbook_server.rules.degenesis.combat import MOST_EGO
+from rollbook_server.rules.degenesis.memos import Effect, Ledger
+from rollbook_server.rules.degenesis.questions import pressing
+from rollbook_server.rules.scene import unpack
+
+Defence = Literal["passive", "dodge", "parry"]
+Target = Literal["most-hurt", "least-hurt", "first", "random"]
+
+
+class Tactics(Struct, frozen=True, forbid_unknown_fields=True):
+    """How one side fights."""
+
+    # The most that goes into each round's initiative.
+    ego: Annotated[int, Meta(ge=0, le=MOST_EGO)] = MOST_EGO
+    cutting: bool = True
+    defence: Defence = "passive"
+    target: Target = "most-hurt"
+    # Whether guns fire the largest salvo that they can.
+    salvo: bool = False
+
+
+class Matchup(Struct, frozen=True):
+    party: tuple[Combatant, ...]
+    foes: tuple[Combatant, ...]
+    house: dict[str, str]
+    tactics: Tactics = Tactics()
+    foe_tactics: Tactics = Tactics()
+    # Of a fight that has begun: its turns, what waits for a tie to end, and any open question.
+    fight: Fight | None = None
+    held: tuple[Effect, ...] = ()
+    asking: bool = False
+
+    @property
+    def everyone(self) -> tuple[Combatant, ...]:
+        return self.party + self.foes
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether anyone has rolled initiative for the present round."""
+        return self.fight is not None and any(t.score is not None for t in self.fight.order)
+
+
+def as_it_stands(board: Board) -> Matchup:
+    party, foes = _sides(tuple(board.combatants.values()))
+    if not (party and foes):
+        message = "A fight needs two sides. Add combatants, or move some with /side NAME party."
+        raise Refusal("no_odds", message)
+    held = unpack(Ledger, board.memo).held
+    asking = bool(pressing(board))
+    return Matchup(party, foes, board.house, fight=board.fight, held=held, asking=asking)
+
+
+def against_encounter(board: Board, name: str) -> Matchup:
+    """A saved encounter against the party, with the wounds that it has now."""
+    encounter = pick(name, board.encounters, lambda saved: saved.name, "saved encounter")
+    party, _ = _sides(tuple(board.combatants.values()))
+    if not party:
+        message = "There is no party yet. Add characters, or move some with /side NAME party."
+        raise Refusal("no_odds", message)
+    return Matchup(party, encounter.combatants, board.house)
+
+
+def _sides(everyone: tuple[Combatant, ...]) -> tuple[tuple[Combatant, ...], tuple[Combatant, ...]]:
+    """A GM who plays everyone sets no sides. Then it is characters against creatures, or a duel."""
+    party = [c for c in everyone if c.side == "party"]
+    if not party:
+        party = [c for c in everyone if not sheet_of(c).is_creature]
+    if len(everyone) == 2 and len(party) != 1:
+        party = [everyone[0]]
+    return tuple(party), tuple(c for c in everyone if c not in party)

@@ -1,0 +1,90 @@
+"""The process in which a server's odds are worked out. It ends when its input does."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from rollbook_protocol.refusal import Refusal
+
+from . import desk
+from .answers import Answer, RollOdds
+from .distribution import MAX_WORK, Budget
+from .fights import variants
+from .fights.forecast import forecast
+from .fights.limits import MAX_WORK_AT_A_TABLE, check_work
+from .fights.matchup import Matchup
+from .fights.sampling import Run
+from .fights.studies import study, timeline
+from .lines import line_odds, past_odds
+from .questions import OfFight, OfLine, OfPastFight, OfRoll, Question, Reply
+from .spreadsheet import as_csv
+
+# A line is answered while it is typed.
+_WORK_FOR_A_LINE = MAX_WORK // 10
+_BARS = 200
+_USUAL_FIGHTS = 20_000
+_USUAL_WORK = MAX_WORK_AT_A_TABLE // 5
+
+
+def main() -> None:
+    desk.step_back()
+    decoder = msgspec.msgpack.Decoder(Question)
+    while frame := desk.receive(sys.stdin.buffer):
+        question = decoder.decode(frame)
+        try:
+            found = answer(question)
+            reply = Reply(as_csv(found) if question.csv else msgspec.json.encode(_drawable(found)))
+        except Refusal as refusal:
+            reply = Reply(refusal=(refusal.code, refusal.message))
+        try:
+            desk.send(sys.stdout.buffer, reply)
+        except BrokenPipeError:
+            os._exit(0)
+
+
+def answer(question: Question) -> Answer:
+    match question:
+        case OfLine(rules, board, seat, line):
+            return line_odds(rules, board, seat, line, Budget(_WORK_FOR_A_LINE))
+        case OfRoll(rules, roll):
+            return past_odds(rules, roll, Budget(_WORK_FOR_A_LINE))
+        case OfPastFight(steps):
+            return timeline(steps, _run([step.matchup for step in steps], None, 0))
+        case OfFight("fight", matchup, fights, seed):
+            return forecast(matchup, _run([matchup], fights, seed))
+        case OfFight():
+            wanted = _variants(question)
+            return study(wanted, _run(wanted.matchups, question.fights, question.seed))
+
+
+def _variants(question: OfFight) -> variants.Variants:
+    match question.topic:
+        case "matters":
+            return variants.what_matters(question.matchup, question.who)
+        case "tactics":
+            return variants.by_tactics(question.matchup)
+        case "presets":
+            return variants.by_presets(question.matchup)
+    return variants.by_foes(question.matchup, question.most)
+
+
+def _run(matchups: Sequence[Matchup], fights: int | None, seed: int) -> Run:
+    fighters = sum(len(matchup.everyone) for matchup in matchups)
+    if fights is None:
+        fights = min(_USUAL_FIGHTS, _USUAL_WORK // max(1, fighters))
+    check_work(fighters, fights)
+    return Run(fights, seed)
+
+
+def _drawable(found: Answer) -> Answer:
+    if not isinstance(found, RollOdds):
+        return found
+    bars, width = found.binned(_BARS)
+    return replace(found, distribution=bars, bin=width)
+
+
+if __name__ == "__main__":
+    main()
