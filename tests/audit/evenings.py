@@ -79,7 +79,7 @@ def evening(rules, seed, lines):
             t.append(t.dealer.mark_broken(t.book, LogBroken("restored"), t.now))
         if t.state.declared:
             t.resolve(chance.randbytes(32) if chance.random() < 0.9 else None)
-    t.append(t.dealer.replace_link(t.book, "s2", t.now))
+    t.append(t.dealer.replace_links(t.book, ["s2", "invite"], t.now))
     t.script("/kick Bo\n/close")
     return t
 

@@ -25,6 +25,22 @@ def test_an_honest_evening_raises_no_alarm_in_any_copy(rules, seed):
     assert reports["s1"].proven == reports["s1"].rolls > reports["s2"].proven
 
 
+def test_a_tie_with_someone_hidden_raises_no_alarm():
+    t = seated("degenesis")
+    t.script("""
+        /set Other flesh 1
+        /give Other Ana
+        /hide Gendo
+        /fight
+        /initiative Spit rolled 3S
+        /initiative Other rolled 1S
+        /initiative Gendo rolled 3S
+        /aid Spit Other mod 5 rolled 4S
+    """)
+    assert t.left("Other", "flesh") == 1
+    assert audited(t, "s2").problems == []
+
+
 def test_a_log_that_names_no_rules_passes_with_its_rules_unchecked():
     report = audit(io.BytesIO(lines(BareTable().play(20).copy("s1"))))
     assert report.ok

@@ -107,8 +107,8 @@ def _compare_points(entry: Entry, before: Board, scene: Scene) -> None:
         was = before.combatants.get(id, now)
         if was.tracks is now.tracks or was.tracks is _TRACKS:
             continue
-        left = {track.name: track.left for track in was.tracks}
-        left |= {change.track.name: change.track.left for change in logged if change.id == id}
+        # No change at all may be one that is held back, for a tie with someone hidden.
+        left = {change.track.name: change.track.left for change in logged if change.id == id}
         for track in set(now.tracks) - set(was.tracks):
             if (shown := left.get(track.name, track.left)) != track.left:
                 message = f"{now.name} is left with {shown} {track.name}"

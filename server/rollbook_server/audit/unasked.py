@@ -9,7 +9,10 @@ from rollbook_protocol.state import GM
 from rollbook_server.audit.comparing import Misruled
 
 _OWN = re.compile(
-    "table_opened seat_added( house_rule_set)*|seat_added|link_replaced|log_broken( lane_moved)*"
+    "table_opened seat_added( house_rule_set)*"
+    "|seat_added"
+    "|link_replaced( link_replaced)*"
+    "|log_broken( lane_moved)*"
 )
 # Only a line that all can read brings these about.
 _IN_THE_OPEN = (e.Said, e.Disputed, e.Ruled, e.TableClosed, e.SeatRemoved, HouseRuleSet)
