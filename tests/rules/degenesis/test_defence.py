@@ -78,7 +78,7 @@ def test_only_a_dodge_helps_against_a_shot():
     t.script("/defend Bo ask \n /attack Ana Bo rolled 2S")
     assert answers(t) == [["dodge", "passive"]]
     assert "dodge or passive" in t.refusal("/defend Bo parry").message
-    t.play("/defend Bo dodge rolled 4S3T")
+    t.play("/defend dodge rolled 4S3T")
     assert (t.left("Bo", "flesh"), answers(t)) == (6, [])
 
 

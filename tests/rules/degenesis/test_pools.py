@@ -165,6 +165,7 @@ def test_the_rival_of_a_player_is_asked_to_roll():
     t.play("/give Ana Ola")
     assert len(rolls(t.play("/test force against Bo force", ola, faces=[4] * 5))) == 1
     assert answers(t) == [["resist", "yield"]]
+    assert t.refusal("/test force against Bo force", ola).code == "prompt_open"
     t.play("/pass", ola)
     assert acting(t) == ["Bo"], "an open challenge must not hold the fight up"
     assert notes(t.play("/answer resist rolled 4S")) == ["Ana wins the opposed roll"]

@@ -172,6 +172,12 @@ def test_a_muzzle_loader_takes_two_actions_in_a_fight_and_none_outside():
     assert (t.left("Ana", AMMO), tags(t, "Ana")) == (1, [])
 
 
+def test_a_weapon_s_name_needs_no_quotes():
+    t = duel(having(RIFLE, name="Hunting Rifle"), ana="3S2T")
+    t.script("/attack Bo with hunting rifle rolled 2S \n /reload hunting rifle")
+    assert (t.left("Bo", "flesh"), t.left("Ana", "ammo (hunting rifle)")) == (6, 35)
+
+
 def test_a_gun_jams_on_more_ones_than_sixes():
     t = duel(having(RIFLE, "Jamming"), ana="6S6T")
     t.play("/attack Bo rolled 1,6,2,2,2,2")

@@ -11,7 +11,7 @@ from rollbook_server.rules.degenesis.character import sheet_of
 from rollbook_server.rules.degenesis.gear import Weapon
 from rollbook_server.rules.degenesis.house import read_house
 from rollbook_server.rules.degenesis.memos import memo_of
-from rollbook_server.rules.degenesis.names import read_pair, weapon_of
+from rollbook_server.rules.degenesis.names import join_weapon_names, read_pair, weapon_of
 from rollbook_server.rules.degenesis.rolling import Pool, pool_for
 from rollbook_server.rules.degenesis.turns import require_action, require_turn
 from rollbook_server.rules.scene import Scene
@@ -40,6 +40,7 @@ class Attack(NamedTuple):
 
 
 def plan_attack(scene: Scene, words: Words) -> Attack:
+    join_weapon_names(scene, words)
     named, distance, salvo = words.option("with"), words.option("range"), words.number("salvo")
     bonus = read_bonus(words)
     cutting = words.flag("cutting", "no-cutting")

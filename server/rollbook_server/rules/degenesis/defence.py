@@ -9,11 +9,11 @@ from rollbook_server.rules.degenesis.conditions import usable
 from rollbook_server.rules.degenesis.gear import Weapon
 from rollbook_server.rules.degenesis.hit import hit
 from rollbook_server.rules.degenesis.memos import memo_of, remember
-from rollbook_server.rules.degenesis.names import read_actor
+from rollbook_server.rules.degenesis.names import actor, read_names
 from rollbook_server.rules.degenesis.rolling import NO_BONUS, PoolRoll, pool_for
 from rollbook_server.rules.degenesis.strike import Strike, carry_dice
 from rollbook_server.rules.degenesis.turns import full_actions, spend_action
-from rollbook_server.rules.scene import Scene, pack, unpack
+from rollbook_server.rules.scene import Scene, controls, pack, unpack
 from rollbook_server.rules.words import Words
 
 STANCES = {"ask": "Ask me", "dodge": "Dodge", "parry": "Parry", "passive": "Passive"}
@@ -83,10 +83,11 @@ def defend(scene: Scene, words: Words) -> None:
     stance = words.flag(*STANCES)
     if not stance:
         raise words.refuse("This needs ask, dodge, parry or passive.")
-    defender = read_actor(scene, words)
-    asked = [
-        p for p in scene.board.prompts if (p.combatant, p.text) == (defender.id, questions.DEFEND)
-    ]
+    names = read_names(scene, words, 1)
+    asked = [p for p in scene.board.prompts if p.text == questions.DEFEND]
+    mine = [c for p in asked if controls(scene.seat, c := scene.get(p.combatant))]
+    defender = scene.involve(mine[0]) if mine and not names else actor(scene, words, names)
+    asked = [prompt for prompt in asked if prompt.combatant == defender.id]
     if not asked or stance == "ask":
         remember(scene, defender.id, stance=stance)
         scene.tell(Noted(STANCE_TAKEN[stance], defender.name))

@@ -70,3 +70,9 @@ def read_pair(scene: Scene, words: Words) -> tuple[Combatant, Combatant]:
 
 def weapon_of(combatant: Combatant, name: str) -> Weapon:
     return pick(name, sheet_of(combatant).arms, lambda weapon: weapon.name, "weapon")
+
+
+def join_weapon_names(scene: Scene, words: Words) -> None:
+    """So that Hunting rifle needs no quotes."""
+    sheets = (sheet_of(c) for c in scene.board.combatants.values() if controls(scene.seat, c))
+    words.join_names(w.name for sheet in sheets for w in sheet.weapons + sheet.attacks)

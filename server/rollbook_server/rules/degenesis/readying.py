@@ -5,6 +5,7 @@ from collections.abc import Callable
 from rollbook_protocol.board import Combatant, Tag
 from rollbook_protocol.events import Noted
 from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.text import plain
 from rollbook_server.rules.degenesis.character import sheet_of
 from rollbook_server.rules.degenesis.conditions import (
     HALF_LOADED,
@@ -17,7 +18,7 @@ from rollbook_server.rules.degenesis.conditions import (
     untag,
 )
 from rollbook_server.rules.degenesis.gear import Weapon
-from rollbook_server.rules.degenesis.names import actor, read_names, weapon_of
+from rollbook_server.rules.degenesis.names import actor, join_weapon_names, read_names, weapon_of
 from rollbook_server.rules.degenesis.turns import spend_action_in_a_fight
 from rollbook_server.rules.scene import Scene
 from rollbook_server.rules.tags import put_tag
@@ -54,13 +55,19 @@ def ready(scene: Scene, words: Words) -> None:
 def _tend(
     scene: Scene, words: Words, in_need: Callable[[Combatant], list[Weapon]], need: str
 ) -> tuple[Combatant, Weapon]:
+    join_weapon_names(scene, words)
     names = read_names(scene, words, 2)
-    combatant = actor(scene, words, names)
+    has_name = len(names) == 2 or any(
+        plain(c.name).startswith(plain(name)) for name in names for c in scene.seen()
+    )
+    combatant = actor(scene, words, names if has_name else [])
     weapons = in_need(combatant)
-    if len(names) == 2:
-        named = weapon_of(combatant, names[1])
-        weapons = [weapon for weapon in weapons if weapon == named]
+    if len(names) > has_name:
+        named = weapon_of(combatant, names[-1])
+        if named not in weapons:
+            raise Refusal("bad_weapon", f"{named.name} needs no {need}.")
+        weapons = [named]
     if not weapons:
-        raise Refusal("bad_weapon", f"{combatant.name} has no such weapon that needs {need}.")
+        raise Refusal("bad_weapon", f"{combatant.name} has nothing that needs {need}.")
     spend_action_in_a_fight(scene, combatant)
     return combatant, weapons[0]

@@ -7,6 +7,7 @@ from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.text import plain
 from rollbook_server.rules.degenesis.bonus import read_bonus
 from rollbook_server.rules.degenesis.names import actor, join_names
+from rollbook_server.rules.degenesis.questions import RESIST
 from rollbook_server.rules.degenesis.rolling import Pool, Use, pool_for
 from rollbook_server.rules.degenesis.sums import LARGEST_POOL, is_flat, read_sum, starts_a_sum
 from rollbook_server.rules.degenesis.turns import require_action, require_awake
@@ -95,5 +96,8 @@ def _rival(scene: Scene, words: Words, typed: list[str], ours: Side) -> Side:
             raise Refusal("bad_target", "An opposed roll needs someone else.")
         if ours.combatant is None and not controls(scene.seat, rival.combatant):
             raise words.refuse(f"Name the combatant who takes on {rival.combatant.name}.")
+        unanswered = ((p.combatant, p.other) for p in scene.board.prompts if p.text == RESIST)
+        if ours.combatant and (rival.combatant.id, ours.combatant.name) in unanswered:
+            raise Refusal("prompt_open", f"{rival.combatant.name} has yet to answer the last one.")
     read_sum(rival.text, rival.combatant)
     return rival

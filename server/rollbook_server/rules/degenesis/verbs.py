@@ -62,8 +62,8 @@ VERBS = (
         ground.surprise,
         gm_only=True,
     ),
-    Verb("reload", "/reload [NAME [WEAPON]]", "Fill a weapon's magazine.", readying.reload),
-    Verb("ready", "/ready [NAME [WEAPON]]", "Clear a jam, or recover a weapon.", readying.ready),
+    Verb("reload", "/reload [NAME] [WEAPON]", "Fill a weapon's magazine.", readying.reload),
+    Verb("ready", "/ready [NAME] [WEAPON]", "Clear a jam, or recover a weapon.", readying.ready),
     Verb(
         "aid",
         "/aid [NAME] PATIENT [mod N]",
