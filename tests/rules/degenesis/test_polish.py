@@ -17,7 +17,7 @@ LABELLED |= {"_offer": 0, "one_of": 0, "who": 0, "PoolRoll": 1, "_roll": 2}
 
 def written_out(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Constant) and re.search("{(who|task)}", str(node.value)):
+        if isinstance(node, ast.Constant) and re.search("{(who|task|score)}", str(node.value)):
             yield node.value
         elif isinstance(node, ast.Call):
             at = LABELLED.get(getattr(node.func, "id", getattr(node.func, "attr", "")), 99)

@@ -15,7 +15,7 @@ _MODIFIERS = (-4, -3, -2, -1, 0, 1, 2, 3, 4)
 MODIFIER = Choice(
     "Modifier",
     tuple(
-        Option(f"{n:+}D".replace("-", "−"), f"mod {n}") if n else Option("0", "")
+        Option(f"{n:+}D".replace("-", "−"), f"mod {n:+}") if n else Option("0", "")
         for n in _MODIFIERS
     ),
     _MODIFIERS.index(0),

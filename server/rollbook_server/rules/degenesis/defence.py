@@ -83,7 +83,7 @@ def defend(scene: Scene, words: Words) -> None:
     stance = words.flag(*STANCES)
     if not stance:
         raise words.refuse("This needs ask, dodge, parry or passive.")
-    names = read_names(scene, words, 1)
+    names = read_names(words, 1)
     asked = [p for p in scene.board.prompts if p.text == questions.DEFEND]
     mine = [c for p in asked if controls(scene.seat, c := scene.get(p.combatant))]
     defender = scene.involve(mine[0]) if mine and not names else actor(scene, words, names)

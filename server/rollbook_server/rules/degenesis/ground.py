@@ -52,7 +52,7 @@ def cover(scene: Scene, words: Words) -> None:
 
 def surprise(scene: Scene, words: Words) -> None:
     side = words.flag("party", "foes")
-    caught = [scene.find(name) for name in read_names(scene, words, limits.COMBATANTS)]
+    caught = [scene.find(name) for name in read_names(words, limits.COMBATANTS)]
     caught += [scene.involve(c) for c in scene.seen() if c.side == side and c not in caught]
     if not caught:
         raise words.refuse("This needs someone to surprise.")

@@ -53,7 +53,7 @@ def rest(scene: Scene, words: Words) -> None:
     days = words.number("days")
     if days is not None and days < 1:
         raise Refusal("bad_number", "Rest takes at least 1 day.")
-    named = {c.id: c for c in map(scene.find, read_names(scene, words, limits.COMBATANTS))}
+    named = {c.id: c for c in map(scene.find, read_names(words, limits.COMBATANTS))}
     resting = named.values() or [scene.involve(c) for c in scene.seen() if c.side == "party"]
     living = [combatant for combatant in resting if combatant.status != "dead"]
     if not living:

@@ -39,7 +39,7 @@ def initiative(scene: Scene, words: Words) -> None:
         raise Refusal("bad_number", f'"ego" takes a number from 0 to {combat.MOST_EGO}.')
     bonus = read_bonus(words)
     everyone = bool(words.flag("all", "everyone"))
-    rollers = _rollers(scene, read_names(scene, words, limits.COMBATANTS), everyone)
+    rollers = _rollers(scene, read_names(words, limits.COMBATANTS), everyone)
     for combatant in rollers:
         most, why = ego_limit(combatant)
         if ego > most:

@@ -2,34 +2,16 @@
 
 from rollbook_protocol.board import Combatant
 from rollbook_protocol.refusal import Refusal
-from rollbook_protocol.text import plain
 from rollbook_server.rules.degenesis.character import sheet_of
 from rollbook_server.rules.degenesis.gear import Weapon
 from rollbook_server.rules.scene import Scene, controls
 from rollbook_server.rules.words import Words, pick
 
-_LONGEST_NAME_WORDS = 4
 
-
-def join_names(scene: Scene, typed: list[str]) -> list[str]:
-    """Joins words that together are a whole name, so that Gendo 2 needs no quotes."""
-    known = {plain(combatant.name) for combatant in scene.seen()}
-    joined = []
-    while typed:
-        lengths = range(_LONGEST_NAME_WORDS, 1, -1)
-        length = next((n for n in lengths if plain(" ".join(typed[:n])) in known), 1)
-        joined.append(" ".join(typed[:length]))
-        typed = typed[length:]
-    return joined
-
-
-def read_names(scene: Scene, words: Words, most: int) -> list[str]:
+def read_names(words: Words, most: int) -> list[str]:
     """All that is left of the line once its keywords are taken."""
-    typed = []
-    while words:
-        typed.append(words.next("a name"))
+    names = [words.next("a name") for _ in range(len(words))]
     words.done()
-    names = join_names(scene, typed)
     if len(names) > most:
         raise words.refuse(f'"{names[most]}" does not belong here.')
     return names
@@ -52,13 +34,13 @@ def actor(scene: Scene, words: Words, names: list[str]) -> Combatant:
 
 
 def read_actor(scene: Scene, words: Words) -> Combatant:
-    return actor(scene, words, read_names(scene, words, 1))
+    return actor(scene, words, read_names(words, 1))
 
 
 def read_pair(scene: Scene, words: Words) -> tuple[Combatant, Combatant]:
     """[ACTOR] TARGET. An amendment's `target NAME` takes the place of the second."""
     amended = words.option("target")
-    names = read_names(scene, words, 2)
+    names = read_names(words, 2)
     if not names and amended is None:
         raise words.refuse("This needs a target.")
     one = actor(scene, words, names[:-1])

@@ -56,7 +56,7 @@ def _tend(
     scene: Scene, words: Words, in_need: Callable[[Combatant], list[Weapon]], need: str
 ) -> tuple[Combatant, Weapon]:
     join_weapon_names(scene, words)
-    names = read_names(scene, words, 2)
+    names = read_names(words, 2)
     has_name = len(names) == 2 or any(
         plain(c.name).startswith(plain(name)) for name in names for c in scene.seen()
     )

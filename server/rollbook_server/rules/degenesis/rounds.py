@@ -13,6 +13,8 @@ from rollbook_server.rules.degenesis.turns import current_fight
 from rollbook_server.rules.scene import Scene, pack
 from rollbook_server.rules.tags import after_round
 
+TIE = "All with initiative {score} act at once: wounds wait until the last has acted"
+
 
 def settle(scene: Scene) -> None:
     board = scene.board
@@ -74,7 +76,7 @@ def _move_on(scene: Scene) -> None:
     if due := [turn for turn in _call_the_roll(scene).order if turn.actions]:
         _give_turn(scene, level := _level_with(scene, due[0]))
         if sum(not scene.get(turn.combatant).hidden for turn in level) > 1:
-            scene.tell(Noted("A tie: they act at once, and wounds wait until all have acted"))
+            scene.tell(Noted(TIE, values={"score": due[0].score or 0}))
     elif fainting.offer_waking(scene, fight.round):
         _give_turn(scene, [])
     else:

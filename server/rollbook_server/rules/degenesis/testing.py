@@ -6,7 +6,7 @@ from rollbook_protocol.board import Combatant
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.text import plain
 from rollbook_server.rules.degenesis.bonus import read_bonus
-from rollbook_server.rules.degenesis.names import actor, join_names
+from rollbook_server.rules.degenesis.names import actor
 from rollbook_server.rules.degenesis.questions import RESIST
 from rollbook_server.rules.degenesis.rolling import Pool, Use, pool_for
 from rollbook_server.rules.degenesis.sums import LARGEST_POOL, is_flat, read_sum, starts_a_sum
@@ -71,7 +71,7 @@ def _halves(words: Words) -> tuple[list[str], list[str] | None]:
 
 def _side(scene: Scene, words: Words, typed: list[str], mine: bool) -> Side:
     text = " ".join(typed)
-    name, *rest = join_names(scene, typed)
+    name, *rest = typed
     is_whole_name = any(plain(name) == plain(combatant.name) for combatant in scene.seen())
     if (is_whole_name and not is_flat(text)) or not starts_a_sum(text):
         if not rest:

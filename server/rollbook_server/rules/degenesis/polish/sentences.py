@@ -6,8 +6,8 @@ SENTENCES = {
     "Nobody is left to fight. The GM can end it with /fight end": (
         "Nie ma już z kim walczyć. MG może zakończyć walkę: /fight end"
     ),
-    "A tie: they act at once, and wounds wait until all have acted": (
-        "Remis: działają jednocześnie, a rany czekają na ostatnią z ich akcji"
+    "All with initiative {score} act at once: wounds wait until the last has acted": (
+        "Wszyscy z inicjatywą {score} działają naraz: rany czekają na ostatnią z ich akcji"
     ),
     "Those who tied acted at once, so their effects land together": (
         "Remisujący działali jednocześnie, więc skutki następują razem"
