@@ -5,6 +5,7 @@ import os
 import re
 import socket
 import ssl
+from functools import cache
 from urllib.parse import urlsplit
 
 from rollbook_protocol.refusal import Refusal
@@ -28,6 +29,20 @@ def is_local(server: str) -> bool:
         return host == "localhost" or ipaddress.ip_address(host).is_private
     except ValueError:
         return False
+
+
+def tls_for(server: str) -> ssl.SSLContext | None:
+    return _trusted() if server.startswith("https") else None
+
+
+@cache
+def _trusted() -> ssl.SSLContext:
+    """httpx's authorities and the system's: some Pythons have none, and some LANs their own."""
+    import httpx
+
+    context = httpx.create_ssl_context(trust_env=False)
+    context.load_default_certs()
+    return context
 
 
 def unreachable(server: str, error: BaseException) -> Refusal:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
-from rollbook_client.addresses import is_local, server_address, unreachable
+from rollbook_client.addresses import is_local, server_address, tls_for, unreachable
 from rollbook_protocol.actions import Game
 from rollbook_protocol.links import Link
 from rollbook_protocol.messages import NewLink, NewSeat, NewTable, SeatLink, TableInfo, TableLinks
@@ -48,7 +48,7 @@ class _Routes:
             raise Refusal("bad_text", "This is not valid text. Type it again as UTF-8.") from None
         headers = {"Content-Type": "application/json", **self._headers}
         # Loading certificates takes longer than a request on a LAN, and plain HTTP needs none.
-        verify = self._server.startswith("https")
+        verify = tls_for(self._server) or False
         try:
             async with (
                 httpx.AsyncClient(

@@ -9,7 +9,7 @@ from contextlib import suppress
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from rollbook_client.addresses import is_local, unreachable
+from rollbook_client.addresses import is_local, tls_for, unreachable
 from rollbook_client.session import Session
 from rollbook_client.updates import Update
 from rollbook_protocol.messages import CLOSE_FOR_GOOD
@@ -66,6 +66,7 @@ class Wire:
             socket = await connect(
                 f"ws{server.removeprefix('http')}/ws",
                 proxy=None if is_local(server) else True,
+                ssl=tls_for(server),
                 max_size=_LARGEST_FRAME,
                 ping_interval=10,
                 close_timeout=1,

@@ -99,7 +99,7 @@ class Completer(Struct, frozen=True):
                 return _sheet_files(typed)
             case "WEAPON" | "R":
                 return [value for key, value in self._options("attack") if [key] == words[-1:]]
-            case "OPTION" | "POOL":
+            case "OPTION" | "POOL" | "ROLL" | "STEP":
                 return [key for key, value in self._options(verb) if not value]
         return [kind] if is_keyword(kind) else []
 

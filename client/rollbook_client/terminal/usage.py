@@ -20,7 +20,8 @@ class Shape(Struct, frozen=True):
     @classmethod
     def of(cls, usage: str) -> Self:
         slots, required, keywords = [], 0, {}
-        for group in _GROUP.findall(usage.partition("#")[0].replace(" | ", "|"))[1:]:
+        fullest = max(usage.partition("#")[0].split(", or "), key=len)
+        for group in _GROUP.findall(fullest.replace(" | ", "|"))[1:]:
             words = re.sub(r"[\[\]]|\.\.\.", "", group).split()
             if not words:
                 continue
