@@ -1,0 +1,165 @@
+"""Three real nodes and the seats of two tables, in a storm that one seed decides."""
+
+import asyncio
+import logging
+import random
+from collections import Counter
+from typing import NamedTuple
+from unittest.mock import patch
+
+from rollbook_protocol.canon import canon
+from rollbook_protocol.messages import NewSeat, NewTable
+from rollbook_protocol.receipts import Head, Signer
+from rollbook_server.web import seating, shelf, tokens
+from rollbook_server.web.chores import log as node_log
+from rollbook_server.web.lobby import Lobby
+from tests.faults.promises import check_promises
+from tests.faults.simulation.clock import VirtualLoop
+from tests.faults.simulation.seats import Seat
+from tests.faults.simulation.storage import Disk, StoreLine
+
+START_NS = 1_800_000_000 * 10**9
+CALM_S = 45
+
+
+class Outcome(NamedTuple):
+    # The last hash of each table, which depends on all that happened.
+    heads: list[str]
+    entries: int
+    faults: Counter
+
+
+class Node:
+    def __init__(self, world):
+        self.line = StoreLine(world)
+        self.lobby = Lobby(self.line)
+        self.sockets = []
+        self._tending = asyncio.create_task(self.lobby.tend())
+
+    def crash(self):
+        """It gets no last word: nothing that it does from now on reaches anyone."""
+        self.line.dead = True
+        self._tending.cancel()
+        for socket in self.sockets:
+            socket.cut()
+
+
+class World:
+    def __init__(self, seed, failovers):
+        self.rng = random.Random(seed)
+        self.disk = Disk()
+        self.faults = Counter()
+        self.stormy = False
+        self.nodes = []
+        self._failovers = failovers
+        self._tables = {}
+
+    def strikes(self, fault, chance):
+        struck = self.stormy and self.rng.random() < chance
+        self.faults[fault] += struck
+        return struck
+
+    def lag_s(self):
+        """Mostly short, now and then long enough for timeouts to fire."""
+        return self.rng.uniform(0.1, 3) if self.strikes("delay", 0.004) else self.rng.random() / 100
+
+    async def run(self, storm_s):
+        self.nodes = [Node(self) for _ in range(3)]
+        for witness in ("gm", "all"):
+            await self._open_table(witness)
+        self.stormy = True
+        work = [asyncio.create_task(self._storm())]
+        for gm, *players, spectator in self._tables.values():
+            opening = ["/add spit for Ana", "/add spit as Kai for Bo", "/add gendo", "/fight"]
+            work += [asyncio.create_task(s.stay_connected()) for s in (gm, *players, spectator)]
+            work += [asyncio.create_task(s.play(opening * (s is gm))) for s in (gm, *players)]
+        await asyncio.sleep(storm_s)
+        self.stormy = False
+        await asyncio.sleep(CALM_S)
+        for task in work:
+            if task.done():
+                task.result()
+        return self._judge()
+
+    async def _open_table(self, witness):
+        lobby = self.nodes[0].lobby
+        wish = NewTable("Storm", "degenesis", house={"witness": witness})
+        table, gm = await lobby.open_table(wish)
+        grants = self.disk.grants(None, table)
+        invite, watch = (tokens.shared_token(gm, grants[holder]) for holder in ("invite", "watch"))
+        async with lobby.hosting(table) as host:
+            taken = [await seating.take_seat(host, invite, NewSeat(name)) for name in ("Ana", "Bo")]
+        all_tokens = [gm, *(token for _, token in taken), watch]
+        self._tables[table] = [Seat(self, table, token) for token in all_tokens]
+
+    async def _storm(self):
+        rng = self.rng
+        while self.stormy:
+            await asyncio.sleep(rng.expovariate(2))
+            if self.strikes("socket cut", 0.4):
+                rng.choice(rng.choice(list(self._tables.values()))).socket.cut()
+            elif self.strikes("node crash", 0.25):
+                self.nodes.pop(rng.randrange(len(self.nodes))).crash()
+                self.nodes.append(Node(self))
+            elif self.strikes("news missed", 0.2):
+                await rng.choice(self.nodes).line.miss_news(rng.uniform(0.1, 1.5))
+            elif self.strikes("store down", 0.15):
+                await self._outage(lose=0)
+            elif self._failovers and self.strikes("failover", 0.3):
+                await self._outage(lose=rng.randint(1, 6))
+
+    async def _outage(self, lose):
+        self.disk.down = True
+        await asyncio.sleep(self.rng.uniform(0.1, 1.5))
+        for log in self.disk.logs.values():
+            # The seats stay, so that their links go on working.
+            del log[max(3, len(log) - lose) :]
+        self.disk.down = False
+        await asyncio.gather(*(node.line.miss_news(self.rng.random() / 4) for node in self.nodes))
+
+    def _judge(self):
+        for table, seats in self._tables.items():
+            log = self.disk.logs[table]
+            signer = Signer(self.disk.keys(None, table).signing_seed)
+            receipt = signer.sign(Head(table, log[-1].seq, log[-1].hash))
+            export = b"\n".join([*(record.data for record in log), canon(receipt)])
+            pairs = [(seat.session, seat.diary) for seat in seats]
+            check_promises(export, pairs, may_lose=self._failovers)
+            assert not any(seat.session.unanswered for seat in seats), "a line got no answer"
+        logs = self.disk.logs.values()
+        return Outcome([log[-1].hash for log in logs], sum(map(len, logs)), +self.faults)
+
+
+class _Errors(logging.Handler):
+    def __init__(self):
+        super().__init__(logging.ERROR)
+        self.records = []
+        self.emit = self.records.append
+
+
+def simulate(seed, storm_s=30, failovers=False):
+    """Raises AssertionError for a broken promise. With `failovers`, the store loses tails."""
+    world, loop, errors = World(seed, failovers), VirtualLoop(), _Errors()
+    try:
+        with (
+            patch("secrets.token_bytes", random.Random(f"secrets {seed}").randbytes),
+            patch("time.time_ns", lambda: START_NS + int(loop.time() * 10**9)),
+            patch.object(shelf, "SNAPSHOT_EVERY", 16),
+            patch.object(node_log, "handlers", [errors]),
+            patch.object(node_log, "propagate", False),
+            asyncio.Runner(loop_factory=lambda: loop) as runner,
+        ):
+            try:
+                outcome = runner.run(world.run(storm_s))
+            finally:
+                unexpected = errors.records[:1]
+                for line in world.disk.lines:
+                    line.dead = True
+                runner.run(loop.end_all_tasks())
+        for record in unexpected:
+            raise AssertionError(f"a node logged: {record.getMessage()}") from record.exc_info[1]
+    except Exception as error:
+        flags = f"--seed {seed} --seconds {storm_s}" + " --failovers" * failovers
+        error.add_note(f"Replay it with: python -m tests.faults.simulation {flags}")
+        raise
+    return outcome

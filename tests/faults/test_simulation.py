@@ -1,0 +1,87 @@
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from rollbook_protocol import dice
+from rollbook_server.web.host import Host
+from rollbook_server.web.scribe import Scribe
+from tests.faults.simulation.storage import Disk
+from tests.faults.simulation.world import simulate
+
+
+@pytest.mark.parametrize("failovers", [False, True])
+def test_every_promise_holds_in_a_storm(failovers):
+    outcomes = [simulate(seed, failovers=failovers) for seed in range(5)]
+    faults = sum((outcome.faults for outcome in outcomes), Counter())
+    assert min(outcome.entries for outcome in outcomes) > 40
+    assert {"node crash", "reply lost", "request repeated", "delay", "socket cut"} <= set(faults)
+    assert ("failover" in faults) == failovers
+
+
+def test_a_run_replays_from_its_seed_in_another_process():
+    outcome = simulate(7, 10, failovers=True)
+    flags = ["--seed", "7", "--seconds", "10", "--failovers"]
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "tests.faults.simulation", *flags],
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"PYTHONHASHSEED": "1"},
+        text=True,
+    )
+    assert printed.startswith("seed 7:")
+    assert printed.split()[-2:] == [head[:12] for head in outcome.heads]
+
+
+def forget_command_ids(monkeypatch):
+    append = Disk.append
+    monkeypatch.setattr(
+        Disk, "append", lambda *call: append(*call[:3], replace(call[3], command=""))
+    )
+
+
+def acknowledge_a_lost_race(monkeypatch):
+    append = Disk.append
+
+    def careless(disk, line, table, record):
+        raced = record.seq == len(disk.logs[table])
+        return append(disk, line, table, record) or raced
+
+    monkeypatch.setattr(Disk, "append", careless)
+
+
+def ignore_other_nodes(monkeypatch):
+    monkeypatch.setattr(Host, "grew", lambda host, seq: None)
+
+
+def pass_over_a_loss(monkeypatch):
+    async def say_nothing(scribe, broken):
+        scribe._unrecorded = None
+
+    monkeypatch.setattr(Scribe, "record_break", say_nothing)
+
+
+def use_each_secret_twice(monkeypatch):
+    secret = dice.secret
+    monkeypatch.setattr(dice, "secret", lambda seed, seat, n: secret(seed, seat, n // 2))
+
+
+@pytest.mark.parametrize(
+    ("plant", "failovers", "finding"),
+    [
+        (forget_command_ids, False, "applied twice"),
+        (acknowledge_a_lost_race, False, "entries were lost"),
+        (ignore_other_nodes, False, "did not converge"),
+        (pass_over_a_loss, True, "passed over"),
+        (use_each_secret_twice, False, "served two commands"),
+    ],
+)
+def test_a_planted_fault_is_found(monkeypatch, plant, failovers, finding):
+    plant(monkeypatch)
+    with pytest.raises(AssertionError, match=finding) as found:
+        for seed in range(10):
+            simulate(seed, 15, failovers)
+    assert f"--seed {seed} --seconds 15" in found.value.__notes__[0]
