@@ -81,6 +81,11 @@ def _run(work: Work, args: argparse.Namespace) -> int:
     if not redis and work is not _restore and not os.path.exists(data / FILE_NAME):
         message = f"{data} holds no Rollbook data. Name the store with --data or --redis."
         raise Refusal("no_store", message)
+    if work is _restore:
+        from rollbook_server.store.archive import read_archive
+
+        # A wrong file is refused before a data folder is made for it.
+        next(read_archive(args.file), None)
 
     async def on_store() -> Report:
         store = await open_store(data=data, redis=redis)
@@ -140,9 +145,8 @@ async def _backup(store: Store, args: argparse.Namespace) -> Report:
 
 
 async def _restore(store: Store, args: argparse.Namespace) -> Report:
-    from rollbook_server.web.lobby import Lobby
-
     from rollbook_server.store.backup import restore
+    from rollbook_server.web.lobby import Lobby
 
     async def mark(staged: Store, table: str) -> None:
         await Lobby(staged).mark_restored(table)
