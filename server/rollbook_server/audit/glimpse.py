@@ -5,6 +5,7 @@ work out before they touch one is sure, in any game, and can be held against the
 """
 
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any, NoReturn
 
 from msgspec.structs import replace
@@ -89,7 +90,9 @@ def _compare_rolls(entry: Entry, scene: Scene) -> None:
     if _names_the_unseen(entry) or scene.audience != entry.parts[0].to:
         return
     logged = [event for event in entry.events if isinstance(event, Rolled)]
-    due = [event for event in scene.told if isinstance(event, Rolled)]
+    # Harm may be held back, for a tie with someone hidden, and so leave later rolls as they were.
+    sure = takewhile(lambda told: isinstance(told, Rolled) or told.tone != "harm", scene.told)
+    due = [event for event in sure if isinstance(event, Rolled)]
     for shown, wanted in zip(logged, due, strict=False):
         if shown != wanted:
             raise mismatch(shown, wanted)
