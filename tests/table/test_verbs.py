@@ -73,6 +73,11 @@ def test_a_number_after_a_name_is_read_in_the_way_that_fits():
     assert [t.left(name, "hp") for name in ("Goblin", "Goblin 2")] == [5, 2]
 
 
+def test_a_name_does_not_swallow_a_keyword(t):
+    t.play('/add spit as "vs 2"')
+    assert rolled(t.play("/test 3D vs 2", faces=[4, 5, 1])).outcome == "success"
+
+
 def test_a_player_acts_only_for_their_own(t):
     t.play("/add gendo")
     t.play("/add spit", t.ana)
@@ -110,7 +115,12 @@ def test_a_character_moves_to_another_table_with_its_wounds(t):
 
 def test_a_sheet_may_list_wounds_and_tags_by_hand():
     t = Sitting()
-    sheet = 'name = "Orc"\nhp = 9\nLEFT = { HP = "%s" }\ntags = ["Prone", { name = "Rage", rounds = 2 }]'
+    sheet = """
+        name = "Orc"
+        hp = 9
+        LEFT = { HP = "%s" }
+        tags = ["Prone", { name = "Rage", rounds = 2 }]
+    """
     t.play("/add orc.toml", file="orc.toml", content=sheet % 4)
     assert t.left("Orc", "hp") == 4
     assert t.combatant("Orc").tags == (Tag("Prone"), Tag("Rage", lasts="rounds", rounds=2))

@@ -101,6 +101,9 @@ class Words:
             {plain(name) for name in names if " " in name}, key=lambda name: (-len(name), name)
         ):
             keys = name.split()
+            # Nor does somebody called "mod 2" take the meaning from those words.
+            if keys[0] in re.findall("[a-z]+", self._usage):
+                continue
             for at in reversed(range(len(self._words))):
                 run = self._words[at : at + len(keys)]
                 if [word.key for word in run] == keys:

@@ -16,6 +16,7 @@ from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import Declared, Seat, State
 from rollbook_server.store import Keys, Store, StoreError
 from rollbook_server.table import Book, Dealer, to_recall
+from rollbook_server.web import shelf
 from rollbook_server.web.chores import Chores, log_failure
 from rollbook_server.web.guest import CLOSE_TRY_AGAIN, Guest, frame
 from rollbook_server.web.pacing import Bucket
@@ -164,8 +165,8 @@ class Host:
         book = self.scribe.book
         recalled = {}
         if wanted := to_recall(book.state, command["text"]):
-            found = await self.store.read(self.table, wanted[0] - 1, len(wanted))
-            recalled = dict(zip(wanted, found, strict=False))
+            found = await shelf.read(self.store, self.table, wanted[0] - 1, len(wanted))
+            recalled = dict(zip(wanted, found, strict=True))
         seat = book.state.seats.get(seat.id, seat)
         entry = self.dealer.play(book, seat, command, now_ms(), self.room.witnesses, recalled)
         self._ack = (entry.hash, guest, command["id"]) if guest else None

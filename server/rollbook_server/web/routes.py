@@ -115,6 +115,7 @@ async def export(request: Request) -> Response:
     async def lines() -> AsyncIterator[bytes]:
         async for page in shelf.pages(lobby.store, table, 0, receipt.receipt.seq):
             yield b"".join(copy_for(seat.id, stored) + b"\n" for stored in page)
+        shelf.check_end(page, receipt.receipt.hash)
         yield canon(receipt) + b"\n"
 
     headers = {"content-disposition": f'attachment; filename="rollbook-{table}.jsonl"'}

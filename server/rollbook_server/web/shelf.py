@@ -22,15 +22,27 @@ def snapshot(book: Book) -> bytes:
     return _SNAPSHOT + msgspec.json.encode(book)
 
 
+async def read(store: Store, table: str, after: int, count: int) -> list[bytes]:
+    """Entries that are known to have been stored."""
+    found = await store.read(table, after, count)
+    if len(found) < count:
+        raise StoreError(f"The store no longer holds entry {after + len(found) + 1}.")
+    return found
+
+
 async def pages(store: Store, table: str, after: int, until: int) -> AsyncIterator[list[bytes]]:
     """The stored entries up to `until`. Live tables get a turn between pages."""
     while after < until:
-        page = await store.read(table, after, min(PAGE, until - after))
-        if not page:
-            raise StoreError(f"The store holds only {after} of the table's {until} entries.")
+        page = await read(store, table, after, min(PAGE, until - after))
         after += len(page)
         yield page
         await asyncio.sleep(0)
+
+
+def check_end(stored: list[bytes], hash: str) -> None:
+    """A failover in mid-read must not pass for a log that was tampered with."""
+    if stored and read_entry(stored[-1]).hash != hash:
+        raise StoreError("The log changed while it was read.")
 
 
 async def load_book(store: Store, table: str) -> Book:

@@ -42,6 +42,7 @@ async def welcome(host: Host, guest: Guest, hello: Hello) -> None:
         state = host.state
         missed, differs = await _missed(host, hello)
         entries = await _tail(host) if missed is None else missed
+        shelf.check_end(entries, state.hash)
         guest.can_witness = hello.witness and guest.seat.role == "player"
         guest.actions = offered(state, guest.seat)
         host.room.guests[guest] = None
@@ -88,8 +89,8 @@ async def _missed(host: Host, hello: Hello) -> tuple[list[bytes] | None, bool]:
     if gap == 0:
         return ([], False) if hello.hash == host.state.hash else (None, True)
     near = gap <= MISSED_ENTRIES
-    found = await host.store.read(host.table, hello.seq - 1, gap + 1 if near else 1)
-    if not found or read_entry(found[0]).hash != hello.hash:
+    found = await shelf.read(host.store, host.table, hello.seq - 1, gap + 1 if near else 1)
+    if read_entry(found[0]).hash != hello.hash:
         return None, True
     fits = near and sum(map(len, found)) <= _WELCOME_BYTES
     return (found[1:] if fits else None), False
@@ -97,7 +98,7 @@ async def _missed(host: Host, hello: Hello) -> tuple[list[bytes] | None, bool]:
 
 async def _tail(host: Host) -> list[bytes]:
     count = min(TAIL_ENTRIES, host.state.seq)
-    tail = await host.store.read(host.table, host.state.seq - count, count)
+    tail = await shelf.read(host.store, host.table, host.state.seq - count, count)
     while len(tail) > 1 and sum(map(len, tail)) > _WELCOME_BYTES:
         del tail[0]
     return tail
