@@ -51,7 +51,7 @@ class Evening:
             monkey.meddling: 11,
             monkey.correction: 8,
         }
-        kinds |= {monkey.arrival: 3, monkey.secret: 2, monkey.traveller: 1}
+        kinds |= {monkey.arrival: 3, monkey.secret: 2, monkey.traveller: 1, monkey.slip: 5}
         for kind in self.random.choices(list(kinds), list(kinds.values()), k=lines):
             before, move = self.table.state, kind()
             self._send(move, legal=kind in (monkey.offered, monkey.traveller))

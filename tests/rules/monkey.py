@@ -1,5 +1,6 @@
 """Seeded lines for any rule set: offered actions, the GM's verbs, corrections and junk."""
 
+import json
 import re
 
 from rollbook_protocol.characters import character_file
@@ -15,6 +16,7 @@ LURKER, WHISPER = "Lurker", "whisper"
 CROWD = 7
 
 _ODD_NAMES = ("Żółw", "Old Tom", 'Tom "Ax" \\', "7", "d6", "mod", "rolled", "all", "a#b", "vs")
+_ODD_VALUES = (0, 1, -1, 20, 100, 10**6, 10**12, 0.5, None, True, "", [], {}, [[]], [{}], [0])
 _JUNK = (
     *("0", "1", "3", "-2", "+", "-", "10", "999999", "9" * 30, "٣", "²", "1e9", "x0", "x3"),
     *("1d6", "2k10+1", "8D", "0D", "5S3T", "1,5", "6,6,6", ",", "d", "1/0", "(", "999d9999"),
@@ -105,6 +107,21 @@ class Monkey:
             return None
         content = character_file(self.game.name, self.pick(known))
         return GM, "/add saved.json", {"file": "saved.json", "content": content}
+
+    def slip(self):
+        """A sheet with one value made odd. If it is taken, it must be playable."""
+        if not (move := self.traveller()):
+            return None
+        holder = sheet = json.loads(move[2]["content"])
+        while True:
+            key = self.pick(list(holder) if isinstance(holder, dict) else range(len(holder)))
+            if not (holder[key] and isinstance(holder[key], dict | list)) or self.pick(
+                [0, 0, 0, 1]
+            ):
+                break
+            holder = holder[key]
+        holder[key] = self.pick(self.pick([_ODD_VALUES, _ODD_VALUES, _ODD_NAMES, _JUNK]))
+        return GM, move[1], {"file": "odd.json", "content": json.dumps(sheet)}
 
     def secret(self):
         seat = self.seat()

@@ -34,7 +34,7 @@ def phrases(path):
 def test_no_polish_is_missing(name):
     rules = rule_set(name)
     english = {text for p in SOURCES[name] if p.name != "polish.py" for text in phrases(p)}
-    english |= {verb.help for verb in rules.verbs}
+    english |= {verb.help for verb in rules.verbs} | set(rules.sheet_hints.values())
     for rule in rules.house_rules:
         english |= {rule.name, rule.help, *rule.options}
     for key, value in rules.blank_sheet.items():

@@ -53,7 +53,7 @@ def parse(text: str, *, as_json: bool) -> Any:
 
 
 def _tidy(text: str, as_json: bool) -> str:
-    """Mends what lies outside strings: True, a real minus sign, a last comma, a key such as Broń palna."""
+    """Mends what lies outside strings: True, a real minus, a last comma, a key with spaces."""
     pieces = _VERBATIM.split(text)
     frame = _GAP.join(pieces[::2]).translate(_PLAIN_SIGNS)
     steps = (1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", frame))

@@ -32,6 +32,12 @@ def test_damage_is_a_number_or_a_roll(t, line, left):
     assert t.left("Orc 1", "hp") == left
 
 
+def test_a_number_is_part_of_the_name_unless_it_is_the_amount(t):
+    t.script('/add wolf\n/add wolf\n/damage Wolf 2\n/damage Wolf 2 3\n/damage "Wolf" 2 fire')
+    assert (t.left("Wolf", "hp"), t.left("Wolf 2", "hp")) == (3, 4)
+    assert rolls(t.script("/fight\n/initiative Wolf 2"))[0].who == "Wolf 2"
+
+
 def test_one_roll_can_hit_several(t):
     assert len(rolls(t.play("/damage Orc 1 also Orc 2 also Orc 1 2d6 rolled 6,1"))) == 1
     assert t.left("Orc 1", "hp") == t.left("Orc 2", "hp") == 8
@@ -95,11 +101,11 @@ def test_a_round_needs_no_typing(t):
     tap(t, "Roll initiative", seat=ANA, faces=[19])
     tap(t, "Roll initiative", seat=BEN, faces=[1])
     tap(t, "Test", "Attack", seat=ANA)
-    tap(t, "Deal damage", "Orc 2", "Sword", seat=ANA, faces=[8])
+    tap(t, "Roll damage", "Orc 2", "Sword", seat=ANA, faces=[8])
     tap(t, "Spend", seat=ANA)
     tap(t, "End turn", seat=ANA)
     tap(t, "Damage", "Ranger", "7")
     tap(t, "Delay", "Mage")
-    tap(t, "Heal", "Ranger", seat=ANA, faces=[1, 1])
+    tap(t, "Roll healing", "Ranger", seat=ANA, faces=[1, 1])
     assert [t.left("Orc 2", "hp"), t.left("Ranger", "hp"), t.left("Ranger", "luck")] == [4, 17, 2]
     assert acting(t) == ["Orc 2"]

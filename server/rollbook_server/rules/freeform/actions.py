@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
 from rollbook_protocol.actions import Action, Choice
 from rollbook_protocol.board import Board, Combatant, Option
 from rollbook_protocol.state import Seat
@@ -32,26 +30,30 @@ def played_by(board: Board, seat: Seat) -> list[Combatant]:
     return [c for c in board.combatants.values() if controls(seat, c)]
 
 
+def offer(
+    board: Board, seat: Seat, who: Combatant, label: str, line: str, *choices: Choice
+) -> Action:
+    """Part of its turn, if it has the turn. A GM who stands in for a player is not awaited."""
+    due = who == whose_turn(board)
+    awaited = due and (seat.role != "gm" or not who.owner)
+    turn = board.turn_of(who.id) if due else ""
+    return Action(label, line, "turn" if awaited else "free", who.id, choices=choices, turn=turn)
+
+
 def tracker_actions(board: Board, seat: Seat) -> list[Action]:
     played, acting = played_by(board, seat), whose_turn(board)
     actions = list(_initiative(board, seat))
     for combatant in played:
         # Each lists every target, so in a fight the GM gets those of the one whose turn it is.
         if combatant == acting or (seat.role != "gm" and combatant.status == "active"):
-            actions += _usual(board, seat, combatant, on_turn=combatant == acting)
+            actions += _usual(board, seat, combatant)
     if acting and acting in played:
-        actions += _turn(board, acting)
+        actions += _turn(board, seat, acting)
     if played:
         actions += _wounds(board, seat)
     for combatant in played:
         actions += _other_tracks(combatant)
-    return [_for_absent(board, seat, action) for action in actions]
-
-
-def _for_absent(board: Board, seat: Seat, action: Action) -> Action:
-    """The GM may act for a player, but play is not waiting for the GM."""
-    stands_in = seat.role == "gm" and action.combatant and board.combatants[action.combatant].owner
-    return replace(action, kind="free") if stands_in else action
+    return actions
 
 
 def _initiative(board: Board, seat: Seat) -> Iterator[Action]:
@@ -61,16 +63,16 @@ def _initiative(board: Board, seat: Seat) -> Iterator[Action]:
         first = board.turn_of(own[0].id)
         yield Action("Roll initiative for all of yours", "/initiative", "turn", turn=first)
     for c in waiting:
-        line = f"/initiative {quoted(c.name)}"
-        yield Action("Roll initiative", line, "turn", c.id, turn=board.turn_of(c.id))
+        line, turn = f"/initiative {quoted(c.name)}", board.turn_of(c.id)
+        yield Action("Roll initiative", line, "turn" if c in own else "free", c.id, turn=turn)
 
 
-def _turn(board: Board, acting: Combatant) -> Iterator[Action]:
-    name, turn = quoted(acting.name), board.turn_of(acting.id)
-    yield Action("End turn", f"/pass {name}", "turn", acting.id, turn=turn)
+def _turn(board: Board, seat: Seat, acting: Combatant) -> Iterator[Action]:
+    name = quoted(acting.name)
+    yield offer(board, seat, acting, "End turn", f"/pass {name}")
     if waiting := yet_to_act(board, but=acting.id):
         after = names("Until after", waiting, "after ")
-        yield Action("Delay", f"/delay {name}", "turn", acting.id, choices=(after,), turn=turn)
+        yield offer(board, seat, acting, "Delay", f"/delay {name}", after)
 
 
 def _targets(board: Board, seat: Seat, heals: bool) -> list[Combatant]:
@@ -80,11 +82,11 @@ def _targets(board: Board, seat: Seat, heals: bool) -> list[Combatant]:
     ]
 
 
-def _usual(board: Board, seat: Seat, actor: Combatant, on_turn: bool) -> Iterator[Action]:
+def _usual(board: Board, seat: Seat, actor: Combatant) -> Iterator[Action]:
     stats = stats_of(actor)
     for label, verb, rolls in (
-        ("Deal damage", "/damage", stats.damage),
-        ("Heal", "/heal", stats.healing),
+        ("Roll damage", "/damage", stats.damage),
+        ("Roll healing", "/heal", stats.healing),
     ):
         heals = verb == "/heal"
         targets = [c for c in _targets(board, seat, heals) if c.status != "dead"]
@@ -93,18 +95,11 @@ def _usual(board: Board, seat: Seat, actor: Combatant, on_turn: bool) -> Iterato
         if rolls and targets:
             by = f"by {quoted(actor.name)} with "
             using = choice("With", (Option(r.name, by + quoted(r.name), r.dice) for r in rolls))
-            yield Action(
-                label,
-                verb,
-                "turn" if on_turn else "free",
-                actor.id,
-                choices=(names("Target", targets), using),
-                turn=board.turn_of(actor.id) if on_turn else "",
-            )
+            yield offer(board, seat, actor, label, verb, names("Target", targets), using)
 
 
 def _wounds(board: Board, seat: Seat) -> Iterator[Action]:
-    for label, verb in ("Damage", "/damage"), ("Healing", "/heal"):
+    for label, verb in ("Damage", "/damage"), ("Heal", "/heal"):
         if targets := _targets(board, seat, heals=verb == "/heal"):
             yield Action(label, verb, choices=(names("Target", targets), _AMOUNT))
 

@@ -18,10 +18,16 @@ from rollbook_server.rules import (
     pick,
     unpack,
 )
-from rollbook_server.rules.freeform.actions import SECRET, choice, played_by
+from rollbook_server.rules.freeform.actions import SECRET, choice, offer, played_by
 from rollbook_server.rules.freeform.examples import EXAMPLES
+from rollbook_server.rules.freeform.order import count_move
 from rollbook_server.rules.freeform.polish import FREEFORM_POLISH
-from rollbook_server.rules.freeform.reading import dice_are_next, dice_with, leftover, roll
+from rollbook_server.rules.freeform.reading import (
+    dice_are_next,
+    dice_with,
+    leftover,
+    roll,
+)
 from rollbook_server.rules.freeform.sheet import (
     ALIASES,
     Roll,
@@ -39,8 +45,9 @@ class Character(Stats, frozen=True, kw_only=True):
 
 
 def _test(scene: Scene, words: Words) -> None:
-    who = None if dice_are_next(scene, words) else scene.mine(words.next("a name or dice"))
-    usual = None
+    who = usual = None
+    if not dice_are_next(scene, words):
+        who = scene.mine(words.next("a name or dice"))
     if who and not dice_are_next(scene, words):
         rolls = unpack(Character, who.sheet).rolls
         what = f"roll on the sheet of {who.name}"
@@ -57,6 +64,7 @@ def _test(scene: Scene, words: Words) -> None:
     roll(scene, "test", dice, who=name, using=using, terms=terms)
     if who:
         after_action(scene, who.id)
+        count_move(scene, who.id)
 
 
 class Freeform(Tracker):
@@ -73,6 +81,10 @@ class Freeform(Tracker):
     )
     examples = EXAMPLES
     blank_sheet = blank_stats() | {"rolls": [{"name": "", "dice": ""}]}
+    sheet_hints = {
+        **Tracker.sheet_hints,
+        "rolls": "Checks and attack rolls, such as 1d20+5.",
+    }
     words = {"pl": FREEFORM_POLISH}
 
     def read_sheet(self, data: dict[str, Any]) -> Sheet:
@@ -90,5 +102,5 @@ class Freeform(Tracker):
             if c.status != "dead" and (rolls := unpack(Character, c.sheet).rolls):
                 which = choice("Roll", (Option(r.name, quoted(r.name), r.dice) for r in rolls))
                 line = f"/test {quoted(c.name)}"
-                tests.append(Action("Test", line, combatant=c.id, choices=(which, SECRET)))
-        return super().actions(board, seat) + tests
+                tests.append(offer(board, seat, c, "Test", line, which, SECRET))
+        return tests + super().actions(board, seat)

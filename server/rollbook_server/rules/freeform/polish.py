@@ -52,10 +52,10 @@ TRACKER_POLISH = {
     "End turn": "Zakończ turę",
     "Delay": "Zaczekaj",
     "Until after": "Aż zadziała",
-    "Deal damage": "Zadaj obrażenia",
+    "Roll damage": "Rzuć na obrażenia",
     "Heal": "Ulecz",
-    "Damage": "Obrażenia",
-    "Healing": "Leczenie",
+    "Damage": "Zrań",
+    "Roll healing": "Rzuć na leczenie",
     "Spend": "Wydaj",
     "Regain": "Odzyskaj",
     "Test": "Test",
@@ -73,6 +73,17 @@ TRACKER_POLISH = {
     "max": "maksimum",
     "dice": "kości",
     "notes": "notatki",
+    "Dice or a number, such as 1d20+2.": "Kości albo liczba, na przykład 1k20+2.",
+    "Hit points. Leave 0 for none.": "Punkty wytrzymałości. Zostaw 0, jeśli ich nie ma.",
+    "Other points that run out, such as mana or arrows.": (
+        "Inne punkty, które się zużywają, na przykład mana albo strzały."
+    ),
+    "Each becomes a button that rolls and takes points off a target.": (
+        "Każdy wpis to przycisk, który rzuca i odejmuje celowi punkty."
+    ),
+    "Each becomes a button that rolls and gives points back.": (
+        "Każdy wpis to przycisk, który rzuca i przywraca punkty."
+    ),
 }
 
 FREEFORM_POLISH = TRACKER_POLISH | {
@@ -80,4 +91,5 @@ FREEFORM_POLISH = TRACKER_POLISH | {
     "Roll for a combatant, with its named modifiers.": "Rzuć za postać, z jej modyfikatorami.",
     "Roll": "Rzut",
     "rolls": "rzuty",
+    "Checks and attack rolls, such as 1d20+5.": "Testy i rzuty na trafienie, na przykład 1k20+5.",
 }

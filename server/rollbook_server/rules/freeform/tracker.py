@@ -23,6 +23,13 @@ class Tracker(RuleSet):
     verbs: ClassVar[Sequence[Verb]] = (*TURN_VERBS, *WOUND_VERBS)
     house_rules: ClassVar[Sequence[HouseRule]] = (*ORDER_RULES, REACH)
     words: ClassVar[Mapping[str, Mapping[str, str]]] = {"pl": TRACKER_POLISH}
+    sheet_hints: ClassVar[Mapping[str, str]] = {
+        "initiative": "Dice or a number, such as 1d20+2.",
+        "hp": "Hit points. Leave 0 for none.",
+        "tracks": "Other points that run out, such as mana or arrows.",
+        "damage": "Each becomes a button that rolls and takes points off a target.",
+        "healing": "Each becomes a button that rolls and gives points back.",
+    }
     # The table of the sheet that takes `mana 3` from an /add line.
     sketched: ClassVar[str] = "tracks"
 

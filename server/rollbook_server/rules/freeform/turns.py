@@ -7,7 +7,12 @@ from rollbook_protocol.refusal import Refusal
 from rollbook_server.notation.limits import MAX_DICE
 from rollbook_server.rules import Scene, Verb, Words, controls
 from rollbook_server.rules.freeform import order
-from rollbook_server.rules.freeform.reading import dice_are_next, dice_with, leftover, roll
+from rollbook_server.rules.freeform.reading import (
+    dice_are_next,
+    dice_with,
+    leftover,
+    roll,
+)
 from rollbook_server.rules.freeform.sheet import stats_of
 
 

@@ -31,6 +31,11 @@ class StrefaZero(Tracker):
     )
     examples = EXAMPLES
     blank_sheet = BLANK_SHEET
+    sheet_hints = {
+        **Tracker.sheet_hints,
+        "attributes": "A test adds one attribute and one skill. The names are yours.",
+        "condition": "Each step and its modifier to every test, such as 0, -1 and -2.",
+    }
     words = {"pl": POLISH}
     sketched = "attributes"
 

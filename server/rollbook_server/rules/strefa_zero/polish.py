@@ -47,4 +47,10 @@ POLISH = TRACKER_POLISH | {
     "skills": "umiejętności",
     "condition": "kondycja",
     "value": "wartość",
+    "A test adds one attribute and one skill. The names are yours.": (
+        "Test sumuje jeden atrybut i jedną umiejętność. Nazwy są dowolne."
+    ),
+    "Each step and its modifier to every test, such as 0, -1 and -2.": (
+        "Każdy stopień i jego modyfikator do testów, na przykład 0, -1 i -2."
+    ),
 }
