@@ -103,3 +103,11 @@ def test_the_targets_player_is_the_witness_and_otherwise_they_take_turns(t):
         asked.append(t.state.declared.witness_seat)
         t.resolve(bytes(range(32)))
     assert asked == [t.ana, t.ana, t.bo]
+
+
+def test_a_later_roll_that_a_correction_turns_secret_stays_secret(t):
+    t.script("/add gendo as Lurker hidden\n/add gendo\n/fight\n/initiative Lurker")
+    seq = t.state.seq
+    t.play("/initiative")
+    t.play(f"/undo {seq} confirm")
+    assert b"Lurker" not in t.export(t.ana)

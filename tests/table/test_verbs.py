@@ -186,6 +186,8 @@ def test_a_failure_after_a_draw_spends_the_dice(t):
 
 
 def test_a_roll_with_no_table():
+    opposed = solo("degenesis", "test 2D vs 2D", [6, 5, 4, 1], None)
+    assert [told.total for told in opposed if isinstance(told, Rolled)] == [2, 1]
     assert solo("freeform", "2d6+1", [3, 5], None)[0].total == 9
     assert solo("degenesis", "TEST 3D vs 2", [], lambda sides: 6)[0].total == 3
 

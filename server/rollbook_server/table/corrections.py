@@ -130,7 +130,7 @@ def _parts(book: Book, marker: Corrected, retelling: Retelling) -> list[Part]:
             if not corrected:
                 markers.append(Corrected("redo", new.seq, marker.seat))
             first, *rest = retold.parts
-            if first.to == retelling.to or retold.drew:
+            if first.to == retelling.to:
                 own += first.events or ()
                 others += rest
             else:

@@ -8,7 +8,7 @@ from rollbook_protocol.entries import Audience, Part
 from rollbook_protocol.events import KeptRoll, Noted, Rolled, Told
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import State
-from rollbook_server.rules.throws import Draw
+from rollbook_server.rules.throws import Draw, rehearsal
 from rollbook_server.table.audiences import told_parts
 from rollbook_server.table.book import Book, Move, rolls_of
 from rollbook_server.table.difference import apply_all, difference
@@ -19,6 +19,7 @@ class Retold(Struct, frozen=True):
     old: Move
     new: Move
     parts: list[Part]
+    board: Board
 
     @property
     def drew(self) -> bool:
@@ -48,31 +49,28 @@ def retell(book: Book, move: Move, instead: Move | None, draw: Draw, typed: list
         board = apply_all(board, undone.restore)
     retelling = Retelling(board)
     if instead:
-        retelling.instead = _again(book.state, retelling, move, instead, draw, typed)
-        retelling.to = retelling.instead.parts[0].to
+        retelling.instead = _again(book.state, board, move, instead, draw, typed)
+        retelling.board, retelling.to = retelling.instead.board, retelling.instead.parts[0].to
     for old in later:
-        drawn: list[int] = []
-
-        def counted(sides: int, old: Move = old, drawn: list[int] = drawn) -> int:
-            # All new dice of an entry lie in one part, and so have one audience.
-            if old.to != retelling.to:
-                raise Refusal("needs_dice", "It would need new dice, for other eyes.")
-            drawn.append(sides)
-            return draw(sides)
-
         try:
-            retelling.later.append(_again(book.state, retelling, old, old, counted, []))
+            retold = _again(book.state, retelling.board, old, old, rehearsal, [])
         except Refusal as refusal:
-            if drawn:
-                raise
             retelling.dropped.append((old, refusal.message))
+            continue
+        # All new dice of an entry lie in one part, and so have one audience.
+        if retold.drew and retold.parts[0].to != retelling.to:
+            retelling.dropped.append((old, "It would need new dice, for other eyes."))
+            continue
+        if retold.drew:
+            retold = _again(book.state, retelling.board, old, old, draw, [])
+        retelling.later.append(retold)
+        retelling.board = retold.board
     return retelling
 
 
 def _again(
-    state: State, retelling: Retelling, old: Move, move: Move, draw: Draw, typed: list[str]
+    state: State, before: Board, old: Move, move: Move, draw: Draw, typed: list[str]
 ) -> Retold:
-    before = retelling.board
     scene = play(
         state,
         before,
@@ -87,12 +85,11 @@ def _again(
     )
     if old.to != "all" and scene.audience == "all":
         scene.audience = old.to
-    retelling.board = scene.board
     parts = told_parts(before, scene)
     told = tuple(e for part in parts for e in part.events or () if isinstance(e, (Rolled, Noted)))
     rolls = _longest(move.kept, rolls_of(told))
     new = replace(move, told=told, rolls=rolls, restore=difference(scene.board, before))
-    return Retold(old, new, parts)
+    return Retold(old, new, parts, scene.board)
 
 
 def _longest(old: tuple[KeptRoll, ...], new: tuple[KeptRoll, ...]) -> tuple[KeptRoll, ...]:
