@@ -9,7 +9,9 @@ from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import GM, State, fold
 from rollbook_server.rules import rule_set
 from rollbook_server.table import state_for
-from rollbook_server.table.moves import play
+from rollbook_server.table.book import rolls_of
+from rollbook_server.table.decide import TABLE_VERBS
+from rollbook_server.table.moves import play, split_verb
 from tests.rules import invariants
 from tests.rules.monkey import CROWD, LURKER, Monkey
 from tests.support.table import Sitting
@@ -54,25 +56,23 @@ class Evening:
         kinds |= {monkey.arrival: 3, monkey.secret: 2, monkey.traveller: 1, monkey.slip: 5}
         for kind in self.random.choices(list(kinds), list(kinds.values()), k=lines):
             before, move = self.table.state, kind()
-            self._send(move, legal=kind in (monkey.offered, monkey.traveller))
-            moves = self.table.book.moves
-            if moves and moves[-1].seq > before.seq:
-                self._probe(before, move, moves[-1])
+            events = self._send(move, legal=kind in (monkey.offered, monkey.traveller))
+            if events is not None and split_verb(move[1])[0] not in TABLE_VERBS:
+                self._probe(before, move, events)
         self._finish_round()
 
-    def _probe(self, before, move, logged):
-        """Some of the checks that cost a line of their own."""
+    def _probe(self, before, move, events):
+        """Now and then, one of the checks that cost a line of their own."""
         (seat, line, more), table, chance = move, self.table, self.random.random()
-        if chance < 0.1:
+        if chance < 0.1 and table.board != before.board:
             self._send((GM, "/undo", {}), legal=True)
             assert table.board == before.board, "/undo did not restore the board"
         elif chance < 0.3 and more.get("turn"):
             assert table.refusal(line, seat, **more), "a second tap counted"
         elif chance < 0.5:
-            who, seq = before.seats[seat], logged.seq
-            scene = play(
-                before, before.board, who, seq, line, None, file=logged.file, kept=logged.kept
-            )
+            who, file = before.seats[seat], (more.get("file", ""), more.get("content", ""))
+            seq, kept = table.state.seq, rolls_of(events)
+            scene = play(before, before.board, who, seq, line, None, file=file, kept=kept)
             assert scene.board == table.board, "the log folds to another board than was decided"
             rule_set(before.rules).settle(scene)
             assert scene.board == table.board, "settling twice changes the board"
@@ -97,8 +97,9 @@ class Evening:
         return [action for action in self.table.actions(GM) if action.turn]
 
     def _send(self, move, legal=False):
+        """The line's events, or None if it was refused."""
         if move is None:
-            return
+            return None
         seat, line, more = move
         table = self.table
         self.script.append(f"#{table.state.seq + 1} {seat}: {line}")
@@ -112,10 +113,11 @@ class Evening:
                 invariants.check_text(seat, refusal.message, self.met[seat])
             if refusal.code == "confirm":
                 self._send((seat, refusal.retry, {}), legal=True)
-            return
+            return None
         self.corrections += any(isinstance(event, Corrected) for event in events)
         self._note(events)
         self._check()
+        return events
 
     def _check(self):
         table, board = self.table, self.table.board

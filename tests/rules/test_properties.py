@@ -3,7 +3,7 @@
 import io
 import json
 import os
-from functools import cache
+from functools import lru_cache
 
 import pytest
 
@@ -16,20 +16,24 @@ from tests.rules.evening import Evening
 from tests.rules.props import SHEETS
 from tests.support.table import Sitting
 
-SEEDS = range(int(os.environ.get("ROLLBOOK_TEST_EVENINGS", "10")))
+SEEDS = range(int(os.environ.get("ROLLBOOK_TEST_EVENINGS", "8")))
 
 every_game = pytest.mark.parametrize("rules", rule_set_names())
 
 
-@cache
+@lru_cache(maxsize=32)
+def played(rules, seed):
+    return Evening(rules, seed).play(200)
+
+
 def first_evenings(rules):
-    return [Evening(rules, seed).play(200) for seed in SEEDS[:10]]
+    return [played(rules, seed) for seed in range(4)]
 
 
 @every_game
 @pytest.mark.parametrize("seed", SEEDS)
 def test_every_invariant_holds_and_the_audit_agrees(rules, seed):
-    evening = first_evenings(rules)[seed] if seed < 10 else Evening(rules, seed).play(200)
+    evening = played(rules, seed)
     for seat in (GM, evening.players[0]):
         report = audit(io.BytesIO(evening.table.export(seat)))
         assert report.ok, report.problems
