@@ -17,7 +17,7 @@ import { Tags } from "./Tags";
 export function CombatantPanel({ combatant }: { combatant: Combatant }) {
   const { state, seat, game, actions, send } = useTable();
   const { open } = useLive();
-  const taking = useTaking(open);
+  const taking = useTaking(() => open());
   if (taking.chosen)
     return <Chosen key={keyOf(taking.chosen)} action={taking.chosen} taking={taking} />;
 
@@ -113,7 +113,11 @@ export function CombatantPanel({ combatant }: { combatant: Combatant }) {
         <section>
           <form
             class="row"
-            onSubmit={submitted((field) => send(`/rename ${name} ${quoted(field("name"))}`))}
+            onSubmit={submitted(
+              (field) =>
+                field("name") !== combatant.name &&
+                send(`/rename ${name} ${quoted(field("name"))}`),
+            )}
           >
             <input
               class="grow"

@@ -40,6 +40,8 @@ function record(state: State, event: Event, entry: Entry): State {
       const { table, name, rules, key, seed_hash } = event;
       return { ...state, table, name, rules, key, seed_hash };
     }
+    case "log_broken":
+      return { ...state, broken_at: entry.at, lost: (state.lost ?? []).concat(event.hash || []) };
     case "table_closed":
       return { ...state, closed: true };
     case "seat_added": {
@@ -96,7 +98,6 @@ function record(state: State, event: Event, entry: Entry): State {
     case "secret_opened":
     case "witness_missed":
     case "link_replaced":
-    case "log_broken":
     case "part_revealed":
     case "corrected":
     case "move_redone":

@@ -33,6 +33,8 @@ export class Alarms {
   constructor(table: string, seat: string) {
     this.key = `${table}.alarms.${seat}`;
     this.raised = load(this.key, []);
+    // `rollbook demo` opens one seat in the terminal and here.
+    if (location.search === "?shared") this.allowAnotherDevice();
   }
 
   /** False where this seat has said that it plays on another device too, and that explains it. */

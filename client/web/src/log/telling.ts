@@ -168,5 +168,8 @@ function telling(event: Event, state: State): Told | Told[] | undefined {
   }
 }
 
-export const trackName = (name: string): string =>
-  name === "hp" ? g("HP") : capital(g(name) === name ? g(capital(name)) : g(name));
+/** A track may carry a name of its own in brackets: "ammo (carbine)". */
+export function trackName(name: string): string {
+  const [, kind = name, own = ""] = name.match(/^(.+?)( \(.*)$/) ?? [];
+  return kind === "hp" ? g("HP") : capital(g(g(kind) === kind ? capital(kind) : kind)) + own;
+}

@@ -108,7 +108,7 @@ export function Tray({ onRolled }: { onRolled: () => void }) {
           <button
             key={sides}
             type="button"
-            aria-label={`d${sides}`}
+            aria-label={t("Die with {sides} sides", { sides })}
             onClick={() => setPool({ ...pool, [sides]: (pool[sides] ?? 0) + 1 })}
           >
             <Die sides={sides} face={sides} mark={pool[sides] ? "success" : ""} />

@@ -23,6 +23,7 @@ addPolish({
   "Save a roll": "Zapisz rzut",
   "Dice or a line": "Kości lub polecenie",
   Save: "Zapisz",
+  "Die with {sides} sides": "Kość o {sides} ściankach",
   "Who sees it": "Kto to widzi",
   "For all": "Dla wszystkich",
   "Me and the GM": "Ja i MG",

@@ -7,7 +7,7 @@ import { AskFirst, Button, Chips } from "../parts/controls";
 import { submitted } from "../parts/hooks";
 import { useLive } from "../table/live";
 import { FilePicker } from "./FilePicker";
-import { useSheetSender } from "./files";
+import { addLine, useSheetSender } from "./files";
 import "./pl";
 import "./sheet.css";
 
@@ -78,7 +78,7 @@ export function AddPanel() {
             </Button>
           )}
         </div>
-        <FilePicker multiple onFiles={(files) => closing(sendFiles(`/add ${words}`, files))} />
+        <FilePicker multiple onFiles={(files) => closing(sendFiles(addLine(words), files))} />
       </section>
       {isGm && (
         <Encounters

@@ -7,7 +7,7 @@ import { submitted } from "../parts/hooks";
 import { useLive } from "../table/live";
 import { Fields } from "./Fields";
 import { FilePicker } from "./FilePicker";
-import { useSheetSender } from "./files";
+import { addLine, useSheetSender } from "./files";
 import { filledIn, type Sheet, written } from "./shape";
 
 /** A form drawn from the game's blank sheet. `words` go at the end of the /add line. */
@@ -20,7 +20,7 @@ export function SheetPanel({ combatant, words = "" }: { combatant?: Combatant; w
     filledIn(blank, { ...JSON.parse(combatant?.sheet ?? "{}"), name: combatant?.name }),
   );
   const [busy, setBusy] = useState(false);
-  const line = combatant ? `/sheet ${quoted(combatant.name)}` : `/add ${words}`;
+  const line = combatant ? `/sheet ${quoted(combatant.name)}` : addLine(words);
   const submit = submitted(async () => {
     setBusy(true);
     const name = `${sheet.name ?? ""}`.trim();

@@ -6,6 +6,9 @@ import { useTable } from "../core/table";
 import { type Combatant, SHEET_BYTES } from "../core/wire";
 import { useLive } from "../table/live";
 
+/** The first word stands for the sheet that comes with the line. */
+export const addLine = (words = ""): string => `/add sheet ${words}`;
+
 /** Sends `line` once with each file, up to the first that is refused. */
 export function useSheetSender() {
   const { send } = useTable();
@@ -36,7 +39,7 @@ export function useSheetDrop(wanted: boolean, onFiles?: (files: File[]) => unkno
       if (event.type !== "drop") return;
       const files = [...event.dataTransfer.files];
       if (onFiles) onFiles(files);
-      else sendFiles("/add", files);
+      else sendFiles(addLine(), files);
     };
     addEventListener("dragover", dragged);
     addEventListener("drop", dragged);
