@@ -16,8 +16,10 @@ from rollbook_cli.piped import Printer, send_line
 from rollbook_cli.screen import is_full_screen_possible, show
 from rollbook_cli.script import stdin_lines
 from rollbook_client import Client, Refusal, Server, Table
+from rollbook_client.errands import LEAVING
 from rollbook_client.files import save
 from rollbook_client.narration import board_lines, text
+from rollbook_client.typed import verb_of
 from rollbook_protocol.actions import Action, Choice
 from rollbook_protocol.receipts import Receipt
 from rollbook_server.store import open_store
@@ -36,16 +38,18 @@ def run(args: Namespace) -> int:
 
 
 async def _demo(args: Namespace, options: Options) -> bytes:
+    if full_screen := is_full_screen_possible() and not args.browser:
+        # Loaded first: the Gendo soon rolls, and Spit should be there to witness it.
+        from rollbook_client.terminal import play
     async with running(options) as address:
         link = (await Server(address).demo()).link
-        show([text(f"The table is also in your browser, at {link}")])
-        full_screen = is_full_screen_possible() and not args.browser
+        # The page then takes what the terminal sends for this seat's own.
+        link = link if args.browser else link.replace("#", "?shared#")
+        show([text(f"The table's page: {link}")])
         on_page = (args.browser or (full_screen and not args.terminal)) and await _open_page(link)
         # Ctrl+C ends the fight, not the audit.
         with suppress(asyncio.CancelledError):
             if full_screen:
-                from rollbook_client.terminal import play
-
                 await play(Client(link, shared=on_page), [_GREETING, link], _FAREWELL)
             else:
                 await _in_lines(link, watching=args.browser)
@@ -96,9 +100,10 @@ async def _in_lines(link: str, watching: bool) -> None:
             show([text("Play on the page. The audit follows the fight, or Ctrl+C.")])
             await client.until(lambda: client.state.closed)
             return
+        show([text("Type Spit's lines, such as /initiative ego 2. When they end, he fights on.")])
         lines = stdin_lines()
         while await turn() and (line := await anext(lines, None)):
-            if line[1].lower() == "/quit":
+            if verb_of(line[1]) in LEAVING:
                 return
             await send_line(client, *line)
         while await turn() and (action := awaited()):

@@ -9,8 +9,9 @@ from msgspec import to_builtins
 from rollbook_cli.screen import complain, show, show_json
 from rollbook_cli.script import stdin_lines
 from rollbook_client import Alarm, Client, Logged, Notice, Refusal, Result, Update
-from rollbook_client.errands import perform
+from rollbook_client.errands import LEAVING, perform
 from rollbook_client.narration import narrate, numbered, text
+from rollbook_client.typed import verb_of
 
 T = TypeVar("T")
 
@@ -49,7 +50,9 @@ class Printer:
 async def send_script(client: Client, printer: Printer, as_json: bool) -> bool:
     """Send each line of stdin. Says whether all were accepted."""
     accepted, lines = True, stdin_lines()
-    while (line := await _unless_ended(client, anext(lines, None))) and line[1].lower() != "/quit":
+    while line := await _unless_ended(client, anext(lines, None)):
+        if verb_of(line[1]) in LEAVING:
+            break
         accepted &= await send_line(client, *line, as_json)
         printer.check()
     return accepted

@@ -1,6 +1,7 @@
 """rollbook play"""
 
 import asyncio
+import sys
 from argparse import Namespace
 from functools import partial
 
@@ -25,7 +26,11 @@ async def _play(args: Namespace) -> int:
         return 0
     printer = Printer()
     patience = PATIENCE_S if args.patience is None else args.patience
-    async with seat(listener=printer, patience=patience) as client:
+    client = seat(listener=printer, patience=patience)
+    if sys.stdin.isatty() and not args.json:
+        # A person wants to see what was said last. A script wants only its own doings.
+        printer.follow(client)
+    async with client:
         if not args.json:
             printer.follow(client)
         accepted = await send_script(client, printer, args.json)

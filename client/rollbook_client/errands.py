@@ -30,6 +30,7 @@ USAGES = (
     Usage("shared", "/shared", "Say that your link is open on another device too."),
     Usage("quit", "/quit", "Leave. Your seat is kept."),
 )
+LEAVING = ("quit", "exit")
 _USAGES = {usage.name: usage for usage in USAGES}
 
 
@@ -46,7 +47,8 @@ async def perform(client: Client, line: str) -> Result:
         return replace(result, text="\n".join([result.text, *map(_explained, mine)]))
     for event in result.events:
         if isinstance(event, Disputed):
-            return replace(result, text=page_of(client, event.seq))
+            how = f"/check {event.seq} computes it again here. Its page, for anyone at the table:"
+            return replace(result, text=f"{how}\n{page_of(client.link, event.seq)}")
     return result
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Raw, Struct
 
 from rollbook_client.updates import Alarm, Logged
-from rollbook_protocol.entries import read_entry
+from rollbook_protocol.entries import Entry, read_entry
 from rollbook_protocol.messages import Welcome
 from rollbook_protocol.proof import Checker, Json, Problem, parse
 from rollbook_protocol.receipts import Receipt
@@ -48,12 +48,22 @@ class Ledger:
     def entry(self, raw: Raw) -> Logged | None:
         """None for an entry that is here already."""
         plain = parse(raw)
-        seq = plain.get("seq")
-        if isinstance(seq, int) and self._checker.hash_at(seq) == plain.get("hash"):
+        seq, hash = plain.get("seq"), plain.get("hash")
+        if hash and isinstance(seq, int) and self._checker.hash_at(seq) == hash:
             return None
         logged = self._checked(self._checker, plain, past=False)
         self.state = fold(self.state, logged.entry)
         return logged
+
+    def retold(self, raws: Iterable[Raw]) -> tuple[Entry, ...]:
+        """Entries that are sent again, as the answer to a line that was sent again."""
+        tail = Checker.tail(self.state, seat=self._seat)
+        entries = tuple(self._checked(tail, parse(raw), past=True).entry for raw in raws)
+        for entry in entries:
+            if self._checker.hash_at(entry.seq) not in ("", entry.hash):
+                message = f"The server has shown two different entries #{entry.seq}."
+                self.found.append(Alarm("link", entry.seq, message))
+        return entries
 
     def snapshot(self, welcome: Welcome, state: State) -> list[Logged]:
         self._seat = welcome.seat.id

@@ -1,10 +1,11 @@
 """One roll, checked again on request."""
 
 from rollbook_client.client import Client
+from rollbook_protocol.links import Link
 from rollbook_protocol.proof import check_alone
 
 _LEVELS = {
-    "committed": "Neither the roller alone nor the host alone could choose them.",
+    "committed": "Nobody alone could choose them, unless the roller also runs the server.",
     "witnessed": "With a witness, not even a roller who runs the server could choose them.",
 }
 
@@ -23,10 +24,10 @@ async def recheck(client: Client, seq: int) -> str:
         faces = " ".join(str(face) for _, face in roll.dice)
         found = [f"Roll #{roll.seq}, computed again here, gives its dice: {faces}."]
         found.append(_LEVELS[roll.level])
-    return "\n".join([*found, page_of(client, roll.seq)])
+    page = f"{page_of(client.link, roll.seq)}#{client.link.token}"
+    return "\n".join([*found, "The whole story (this holds your link, so keep it private):", page])
 
 
-def page_of(client: Client, seq: int) -> str:
-    link = client.link
-    page = f"{link.server}/t/{link.table}/roll/{seq}#{link.token}"
-    return f"The whole story, for your eyes only, as it holds your link:\n{page}"
+def page_of(link: Link, seq: int) -> str:
+    """It has no token, so it opens only in a browser that knows the table."""
+    return f"{link.server}/t/{link.table}/roll/{seq}"

@@ -12,7 +12,7 @@ from rollbook_client.witnessing import Witnessing, Wronged
 from rollbook_protocol import messages as m
 from rollbook_protocol.actions import Action
 from rollbook_protocol.canon import canon
-from rollbook_protocol.entries import Entry, read_entry
+from rollbook_protocol.entries import Entry
 from rollbook_protocol.events import LaneAdvanced, RollDeclared
 from rollbook_protocol.receipts import Receipt
 from rollbook_protocol.refusal import Refusal
@@ -138,7 +138,7 @@ class Session:
             case m.Pushed():
                 self._pushed(message, now)
             case m.Done() if message.id == awaited:
-                self._claim(tuple(map(read_entry, message.entries)), message.seq, message.text)
+                self._claim(self.ledger.retold(message.entries), message.seq, message.text)
             case m.Refused() if message.id == awaited:
                 if refusal := self._outbox.refused(message, self._commitment, now):
                     self._updates.append(u.Answered(self._outbox.land(), refusal))

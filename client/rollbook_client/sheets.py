@@ -1,5 +1,6 @@
 """Sheet files. The client reads them, because the server never opens a path that a seat names."""
 
+import os
 import re
 from pathlib import Path
 
@@ -24,11 +25,17 @@ def with_sheet(text: str) -> tuple[str, str, str]:
     if found is None:
         return text, "", ""
     named, adding = unquoted(found["path"]), verb_of(text) == "add"
-    if adding and not _LOOKS_LIKE_A_FILE.search(named):
+    if adding and not _is_a_path(named):
         return text, "", ""
     name, content = read_sheet(named)
     head = found["before"] + quoted(name) if adding else found["before"].rstrip()
     return head + found["after"], name, content
+
+
+def _is_a_path(word: str) -> bool:
+    """A bare word is an example or a name, whatever lies in the folder."""
+    found = re.search(r"[./\\]", word) and os.path.isfile(word)
+    return bool(found or _LOOKS_LIKE_A_FILE.search(word))
 
 
 def read_sheet(named: str) -> tuple[str, str]:

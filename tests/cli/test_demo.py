@@ -2,6 +2,7 @@
 
 import os
 import select
+import signal
 import subprocess
 
 import pytest
@@ -43,3 +44,19 @@ def test_in_a_terminal_it_seats_you_as_spit():
         process.kill()
         os.close(ours)
         os.close(theirs)
+
+
+def test_with_stdin_closed_ctrl_c_still_ends_in_the_audit():
+    process = subprocess.Popen(
+        [*COMMAND, "demo"], stdout=subprocess.PIPE, text=True, preexec_fn=_as_from_a_shell
+    )
+    with process:
+        assert any("Spit initiative" in line for line in process.stdout)
+        process.send_signal(signal.SIGINT)
+        assert process.stdout.read().endswith("The audit passed.\n")
+    assert process.returncode == 0
+
+
+def _as_from_a_shell():
+    os.close(0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -83,6 +83,7 @@ def test_a_character_moves_between_tables_with_its_wounds(rollbook, server):
         /export "my log.jsonl"
         /roll 3d6
         /check 4
+        /dispute 4 too good
         /quit
         /close
     """
@@ -90,7 +91,8 @@ def test_a_character_moves_between_tables_with_its_wounds(rollbook, server):
     assert [a["error"]["code"] for a in answers if not a["ok"]] == ["file_exists"]
     assert "Splayer" in answers[5]["text"]
     faces = next(e["dice"] for e in answers[7]["events"] if e["type"] == "rolled")
-    assert " ".join(str(face) for _, face in faces) in answers[-1]["text"]
+    assert " ".join(str(face) for _, face in faces) in answers[-2]["text"]
+    assert answers[-1]["text"].endswith(first.partition("#")[0] + "/roll/4")
     assert sorted(os.listdir()) == ["my log.jsonl", "zuk.json"]
     assert rollbook("audit", "my log.jsonl").status == 0
     Path("Żuk (1).JSON").write_text(Path("zuk.json").read_text("utf-8"), "utf-16")

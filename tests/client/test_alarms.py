@@ -3,10 +3,12 @@
 import json
 
 import pytest
+from msgspec import Raw
 
 from rollbook_client import Alarm, Logged
 from rollbook_client.ledger import Bridge
 from rollbook_protocol import messages as m
+from rollbook_protocol.canon import canon
 from rollbook_protocol.entries import copy_for
 from tests.client.host import Host
 from tests.support.table import Sitting
@@ -87,6 +89,17 @@ def test_a_line_logged_other_than_as_sent(change):
     host.push(ack=command["id"])
     assert ("altered", 3) in host.alarms
     assert len(host.answers) == 1
+
+
+def test_an_answer_that_is_not_in_the_log_is_caught():
+    host = Host(table=table_with())
+    command, aside = host.type("/roll d20"), table_with()
+    host.table.play("nothing happened")
+    host.push()
+    host.table.play("nothing at all")
+    host.push()
+    host.say(m.Done(command["id"], 3, (Raw(canon(aside.send(command, host.seat))),)))
+    assert host.alarms == [("link", 3)]
 
 
 def test_an_altered_blind_roll_is_caught_when_it_is_revealed():

@@ -64,12 +64,12 @@ def test_the_board_shows_whose_turn_it_is_and_only_what_the_seat_may_see(fight):
     view = fight.view("s2")
     assert headline(view) == "Round 1: Spit to act"
     assert [line.plain for line in board_lines(view)] == [
-        "▶ Spit init 4 1 left (Ana)",
-        "  Flesh    ████████ 16/16",
-        "  Trauma   ████████ 8/8",
-        "  Ego      █████░░░ 5/8",
-        "  Gendo init 3 1 left",
-        "  unhurt",
+        "▶ Spit init 4, 1 left (Ana)",
+        "    Flesh   ■■■■■■■■ 16/16",
+        "    Trauma  ■■■■■■■■ 8/8",
+        "    Ego     ■■■■■··· 5/8",
+        "  Gendo init 3, 1 left",
+        "    unhurt",
     ]
 
 

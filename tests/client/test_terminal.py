@@ -60,7 +60,7 @@ async def test_a_gm_runs_a_fight_and_corrects_it(address):
         await shows(app, "Later actions depend on this one.")
         assert app.desk.line.value == "/undo 5 confirm"
         press(app, "<enter>")
-        await shows(app, "(undone in #8)")
+        await shows(app, "(undone in", "GM undid #7.")
         press(app, "/links", "<enter>")
         await shows(app, links.invite)
         assert links.gm not in screen(app)
@@ -112,5 +112,5 @@ async def test_a_replay_steps_both_ways():
         press(app, "<end>")
         await shows(app, "#5 of 5", "(undone in #5)")
         press(app, "<left>")
-        await shows(app, "#4 of 5", "░ 9/16")
+        await shows(app, "#4 of 5", "· 9/16")
         assert "undone" not in screen(app)

@@ -1,5 +1,7 @@
 """The combatants, with their bars, in the order of play."""
 
+import textwrap
+
 from rich.cells import set_cell_size
 from rich.text import Text
 
@@ -54,14 +56,13 @@ def _lines(state: State, combatant: Combatant, in_full: bool) -> list[Text]:
     looks = looks if up else text(combatant.status, "bold red")
     if in_full:
         lines = [name + text(f" {_notes(state, combatant)}".rstrip(), "dim")]
-        lines += [Text("  ") + looks] if not up or not combatant.tracks else []
+        lines += [Text("    ") + looks] if not up or not combatant.tracks else []
         lines += map(_track, combatant.tracks)
     else:
         name.truncate(12, overflow="ellipsis", pad=True)
         lines = [name + " " + (_briefly(combatant.tracks) if up and combatant.tracks else looks)]
-    if combatant.tags:
-        lines.append(text(f"  {', '.join(map(_tag, combatant.tags))}", "magenta"))
-    return lines
+    tags = textwrap.wrap(harmless(", ".join(map(_tag, combatant.tags))), 23)
+    return lines + [text(f"    {line}", "magenta") for line in tags]
 
 
 def _notes(state: State, combatant: Combatant) -> str:
@@ -69,14 +70,13 @@ def _notes(state: State, combatant: Combatant) -> str:
     notes = ["hidden"] if combatant.hidden else []
     if turn and turn.score is not None and combatant.status == "active":
         notes += [f"init {turn.score}", f"{turn.actions} left"][: 1 + bool(turn.actions)]
-    if owner := state.seats.get(combatant.owner):
-        notes.append(f"({owner.name})")
-    return " ".join(notes)
+    owner = state.seats.get(combatant.owner)
+    return f"{', '.join(notes)} ({owner.name})".lstrip() if owner else ", ".join(notes)
 
 
 def _track(track: Track) -> Text:
-    name = set_cell_size(harmless(title(track.name)), 8)
-    return Text.assemble(f"  {name} ", _bar(track, 8), f" {track.left}/{track.max}")
+    name = set_cell_size(harmless(title(track.name.partition(" (")[0])), 7)
+    return Text.assemble(f"    {name} ", _bar(track, 8), f" {track.left}/{track.max}")
 
 
 def _briefly(tracks: tuple[Track, ...]) -> Text:
@@ -88,7 +88,7 @@ def _bar(track: Track, cells: int) -> Text:
     # The last point shows, and so does the first wound.
     full = cells if share == 1 else min(max(round(share * cells), share > 0), cells - 1)
     colour = "green" if share > 1 / 2 else "yellow" if share > 1 / 4 else "red"
-    return Text.assemble(("█" * full, colour), ("░" * (cells - full), "dim"))
+    return Text.assemble(("■" * full, colour), ("·" * (cells - full), "dim"))
 
 
 def _tag(tag: Tag) -> str:

@@ -32,6 +32,8 @@ class Strikes:
         if seq not in self._struck or not lines:
             return lines
         how, by = self._struck[seq]
-        struck = [Text.assemble((line.plain, "dim strike")) for line in lines]
+        struck = [Text(line.plain) for line in lines]
+        for line in struck:
+            line.highlight_regex(r"\S.*", "dim strike")
         struck[0].append(f" ({_HOW[how]} in #{by})", "magenta")
         return struck

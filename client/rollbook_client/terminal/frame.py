@@ -26,7 +26,7 @@ class _Middle(Container):
 
 class Frame(App[None]):
     ENABLE_COMMAND_PALETTE = False
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide"), (110, "-roomy")]
     CSS = """
     #title { height: 1; background: $panel; padding: 0 1; text-wrap: nowrap; }
     #title.offline { background: $error 60%; }
@@ -35,6 +35,7 @@ class Frame(App[None]):
               background: $background; }
     #side { width: 28; background: $surface; scrollbar-size-vertical: 1; }
     #board { text-wrap: nowrap; text-overflow: ellipsis; }
+    .-roomy #side { width: 36; }
     .-narrow #middle { layout: vertical; }
     .-narrow #side { width: 1fr; height: auto; max-height: 45%; }
     #headline { height: 1; background: $panel; padding: 0 1; text-wrap: nowrap;

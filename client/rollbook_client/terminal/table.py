@@ -13,13 +13,14 @@ from textual.widgets import Static
 from rollbook_client import updates as u
 from rollbook_client.api import Server
 from rollbook_client.client import Client
-from rollbook_client.errands import perform
+from rollbook_client.errands import LEAVING, perform
 from rollbook_client.narration import text
 from rollbook_client.terminal.completion import Completer
 from rollbook_client.terminal.desk import Desk
 from rollbook_client.terminal.frame import Frame
 from rollbook_client.terminal.line import Entered
 from rollbook_client.terminal.log import LogView
+from rollbook_client.typed import verb_of
 from rollbook_client.witnessing import ELSEWHERE
 from rollbook_protocol.actions import Game
 from rollbook_protocol.entries import read_entry
@@ -39,6 +40,9 @@ async def play(client: Client, greeting: Sequence[str] = (), farewell: str = "")
         await app.run_async()
         if client.ended:
             raise client.ended
+    if app.unanswered:
+        message = f"You left before {app.unanswered} of your lines had an answer."
+        raise Refusal("unanswered", f"{message} Look at the log before you type them again.")
     if app.return_code:
         raise Refusal("terminal_failed", "The terminal table has stopped. Your seat is kept.")
 
@@ -65,6 +69,7 @@ class TableApp(Frame):
         # Taken now, so that the entries of the first welcome are in it.
         self._updates = client.updates()
         self._lines: asyncio.Queue[Entered] = asyncio.Queue()
+        self.unanswered = 0
         self._game: Game | None = None
         self._paging = self._stale = False
         self.alarm = Static(id="alarm")
@@ -100,34 +105,39 @@ class TableApp(Frame):
 
     @on(Entered)
     def _entered(self, entered: Entered) -> None:
-        if entered.line.lower() in ("/quit", "/exit"):
+        if verb_of(entered.line) in LEAVING and not self._client.connected:
             self.exit()
         else:
             self.card.display = False
             self.story.follow()
             self._lines.put_nowait(entered)
+            self.unanswered += 1
+            self._changed()
 
     async def _send_lines(self) -> None:
         while True:
             entered = await self._lines.get()
-            self._changed()
-            try:
-                if entered.turn:
-                    result = await self._client.send(entered.line, turn=entered.turn)
-                else:
-                    result = await perform(self._client, entered.line)
-            except Refusal as refusal:
-                why = [text(line, "red") for line in refusal.message.split("\n")]
-                self.story.remark([text(f"✗ {entered.line}", "bold red"), *why])
-                if refusal.retry and not self.desk.line.value:
-                    self.desk.write(refusal.retry)
+            if verb_of(entered.line) in LEAVING:
+                self.exit()
             else:
-                lines = result.text.splitlines()
-                # A link needs the screen's whole width, or it cannot be copied in one piece.
-                if f"/t/{self._client.link.table}" in result.text:
-                    self._show_card(lines)
-                else:
-                    self.story.remark(text(line, "cyan") for line in lines)
+                await self._send(entered.line, entered.turn)
+            self.unanswered -= 1
+
+    async def _send(self, line: str, turn: str) -> None:
+        client = self._client
+        try:
+            result = await (client.send(line, turn=turn) if turn else perform(client, line))
+        except Refusal as refusal:
+            why = [text(row, "red") for row in refusal.message.split("\n")]
+            self.story.remark([text(f"✗ {line}", "bold red"), *why])
+            if refusal.retry and not self.desk.line.value:
+                self.desk.write(refusal.retry)
+        else:
+            # A link needs the screen's whole width, or it cannot be copied in one piece.
+            if f"/t/{client.link.table}" in result.text:
+                self._show_card(result.text.splitlines())
+            else:
+                self.story.remark(text(row, "cyan") for row in result.text.splitlines())
 
     async def _follow(self) -> None:
         client = self._client
@@ -209,8 +219,7 @@ class TableApp(Frame):
     def _company(self) -> str:
         client = self._client
         if not client.connected:
-            waiting = client.unanswered + self._lines.qsize()
-            kept = f" · {waiting} to send" if waiting else ""
+            kept = f" · {self.unanswered} to send" if self.unanswered else ""
             return f"OFFLINE, reconnecting{kept}"
         others = [s for s in client.state.seats.values() if not s.removed and s != client.seat]
         here = ", ".join(seat.name for seat in others if seat.id in client.online)
