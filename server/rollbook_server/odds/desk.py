@@ -23,9 +23,6 @@ from .questions import Question, Reply
 
 _IDLE_SECONDS = 300
 _NICENESS = 10
-_ONE_THREAD = dict.fromkeys(
-    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
 _log = logging.getLogger(__name__)
 
 
@@ -107,7 +104,7 @@ def _start() -> subprocess.Popen[bytes]:
         [sys.executable, "-P", "-m", "rollbook_server.odds.worker"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=env | _ONE_THREAD,
+        env=env,
         creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
         # Out of reach of the terminal's Ctrl-C, which is for the server.
         process_group=0 if os.name == "posix" else None,

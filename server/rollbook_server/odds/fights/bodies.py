@@ -8,7 +8,7 @@ import numpy as np
 from rollbook_server.odds.distribution import Floats, Ints
 from rollbook_server.rules.degenesis import combat, damage
 
-from .fighter import AFRAID, TRACKS, UNTESTED, Fighter
+from .fighter import AFRAID, STEADY, TRACKS, UNTESTED, Fighter
 from .wounds import DEAD, EGO, FAINTED, FLESH, TRAUMA, Wounds
 
 
@@ -53,9 +53,10 @@ class Bodies:
             track: self._find(*rules.after(*left, track, points), self.nerve[:, None])
             for track in self.harmed
         }
-
-    def with_nerve(self, nerve: int) -> Ints:
-        return self._find(self.flesh, self.trauma, self.ego, np.full(self.count, nerve))
+        # Each body after a test of nerve.
+        self.steady, self.afraid = (
+            self._find(self.flesh, self.trauma, self.ego, np.array(n)) for n in (STEADY, AFRAID)
+        )
 
     def spend_ego(self, first_round: bool) -> list[tuple[int, Floats]]:
         """Each amount that goes into initiative, and a matrix to its bodies once it is spent."""

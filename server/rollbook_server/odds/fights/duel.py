@@ -3,7 +3,6 @@
 The chances are an array over one's body and hand, then the other's body and hand.
 """
 
-from functools import cache
 from itertools import product
 
 import numpy as np
@@ -17,10 +16,12 @@ from .fighter import Fighter
 from .limits import MAX_POOL, MAX_ROUNDS
 
 # Past these, sampling is quicker: the side of a turn's matrix, and the products in a round.
-_MAX_WIDTH = 330
-_MAX_PRODUCTS = 1_500_000_000
+_MAX_WIDTH = 520
+_MAX_PRODUCTS = 250_000_000
 # The fights that are still on when the sum stops.
-_REST = 1e-13
+_REST = 1e-12
+# States with less chance than this are not followed.
+_FAINT = 1e-16
 _AHEAD = np.tri(MAX_POOL + 1, k=-1)
 _LEVEL = np.eye(MAX_POOL + 1)
 
@@ -35,7 +36,6 @@ def duel(ours: Fighter, theirs: Fighter, one_die_at_least: bool) -> Endings:
     chances = np.zeros((mine.count, one.hands, yours.count, two.hands))
     chances[0, 0, 0, 0] = 1
     both_stand = np.outer(mine.standing, yours.standing)[:, None, :, None]
-    orders = cache(_orders)
     endings = Endings(2)
     for number in range(MAX_ROUNDS + 1):
         if number:
@@ -44,12 +44,8 @@ def duel(ours: Fighter, theirs: Fighter, one_die_at_least: bool) -> Endings:
             for (ego, my_moves), (other_ego, your_moves) in spending:
                 start = _swap(np.tensordot(my_moves, before, (0, 0)))
                 start = _swap(np.tensordot(your_moves, start, (0, 0)))
-                if not start.any():
-                    continue
-                first, second, level = orders(one, two, ego, other_ego)
-                chances += _round(one, two, ego, other_ego, start, first, tied=False)
-                chances += _round(one, two, ego, other_ego, start, level, tied=True)
-                chances += _swap(_round(two, one, other_ego, ego, _swap(start), second, tied=False))
+                if start.sum() > _FAINT:
+                    chances += _round(one, two, ego, other_ego, start)
         is_last = number == MAX_ROUNDS or (chances * both_stand).sum() < _REST
         ended = (chances if number == MAX_ROUNDS else chances * ~both_stand).sum(axis=(1, 3))
         us, them = np.nonzero(ended)
@@ -62,7 +58,7 @@ def duel(ours: Fighter, theirs: Fighter, one_die_at_least: bool) -> Endings:
 
 
 def _products(one: Duellist, two: Duellist) -> int:
-    rows = one.bodies.count * two.hands * two.most_actions * len(two.bodies.weaknesses)
+    rows = one.bodies.count * two.hands * len(two.bodies.weaknesses)
     return rows * one.most_actions * one.width**2
 
 
@@ -73,50 +69,70 @@ def _swap(chances: Floats) -> Floats:
 def _orders(one: Duellist, two: Duellist, ego: int, other_ego: int) -> tuple[Floats, ...]:
     """The chances that one is first, that two is, and that they tie.
 
-    Each is by the leader's weakness, the follower's actions, the leader's, the follower's weakness.
+    Each is by the leader's weakness, the follower's, the follower's actions and the leader's.
     """
     ours, theirs = one.initiative(ego), two.initiative(other_ego)
     cases = ((ours, _AHEAD, theirs), (theirs, _AHEAD, ours), (ours, _LEVEL, theirs))
     return tuple(
-        np.tensordot(leader, order @ follower, (1, 1)).transpose(0, 3, 1, 2)
+        np.tensordot(leader, order @ follower, (1, 1)).transpose(0, 2, 3, 1)
         for leader, order, follower in cases
     )
 
 
-def _round(
-    leader: Duellist,
-    follower: Duellist,
-    ego: int,
-    other_ego: int,
-    start: Floats,
-    order: Floats,
-    tied: bool,
-) -> Floats:
-    """The leader's turn, then the follower's.
+def _round(one: Duellist, two: Duellist, ego: int, other_ego: int, start: Floats) -> Floats:
+    first, second, level = _orders(one, two, ego, other_ego)
+    led = _lead(one, two, ego, start, tied=False)
+    end = _follow(one, two, other_ego, led, first, tied=False)
+    if one.stops:
+        led = _lead(one, two, ego, start, tied=True)
+    end += _follow(one, two, other_ego, led, level, tied=True)
+    led = _lead(two, one, other_ego, _swap(start), tied=False)
+    return end + _swap(_follow(two, one, ego, led, second, tied=False))
 
-    In a tie the follower acts as it was before it was hit, so its old weakness is carried along.
+
+def _lead(leader: Duellist, follower: Duellist, ego: int, start: Floats, tied: bool) -> Floats:
+    """What each number of the leader's actions would do.
+
+    By the follower's weakness before it, the leader's actions, the leader's body, the follower's
+    hand, and the pairs of the leader's hand and the follower's body.
     """
-    bodies, hands, other_bodies, other_hands = start.shape
-    weakness, actions = follower.bodies.weakness, follower.most_actions
-    was = np.eye(weakness.max() + 1)[:, weakness] if tied else np.ones((1, other_bodies))
-    # By: the leader's body, the old weakness, the follower's hand and actions; then the leader's
-    # actions and hand, and the follower's body.
-    half = np.zeros((bodies, len(was), other_hands, actions, hands, other_bodies))
-    laid_out = start.transpose(0, 3, 1, 2)[:, None, :, None, None]
+    weakness = follower.bodies.weakness
+    was = np.eye(weakness.max() + 1)[:, None, None, None, weakness]
+    laid_out = start.transpose(0, 3, 1, 2)
+    done = np.zeros((len(was), leader.most_actions, *laid_out.shape[:2], leader.width))
     for own, group in leader.groups:
-        weights = was[:, None, None, None, None] * order[own][..., None, weakness]
-        turns = leader.turns(own, ego, tied)
-        done = (laid_out[group] * weights).reshape(-1, len(turns)) @ turns
-        half[group] = done.reshape(len(group), *half.shape[1:])
-    # By: the old weakness, the follower's body, the leader's hand; then the follower's actions
-    # and hand, and the leader's body.
-    half = half.transpose(1, 5, 4, 3, 2, 0)
-    end = np.zeros((other_bodies, hands, other_hands, bodies))
+        if (chances := laid_out[group]).sum() > _FAINT:
+            chances = (chances * was).reshape(-1, leader.width)
+            for action in range(leader.most_actions):
+                chances = chances @ leader.action(own, 0 if action else ego, tied)
+                done[:, action, group] = chances.reshape(len(was), len(group), -1, leader.width)
+    return done
+
+
+def _follow(
+    leader: Duellist, follower: Duellist, ego: int, led: Floats, order: Floats, tied: bool
+) -> Floats:
+    """The follower's turn. In a tie it acts with the weakness that it had before it was hit."""
+    bodies, other_hands = led.shape[2:4]
+    other_bodies = follower.bodies.count
+    # For each of the leader's bodies: the chances of the order, times what its actions do.
+    weights = order[leader.bodies.weakness]
+    half = weights @ led.transpose(2, 0, 1, 3, 4).reshape(bodies, *led.shape[:2], -1)
+    half = half if tied else half.sum(axis=1, keepdims=True)
+    half = half.reshape(*half.shape[:3], other_hands, leader.hands, other_bodies)
+    # By the old weakness, the follower's actions and body, the leader's hand; then the pairs.
+    half = half.transpose(1, 2, 5, 4, 3, 0)
+    end = np.zeros(half.shape[2:])
     if not tied:
         fallen = ~follower.bodies.standing
-        end[fallen] = half[0, fallen].sum(axis=2)
+        end[fallen] = half[0][:, fallen].sum(axis=0)
     for own, group in follower.groups:
-        turns = follower.turns(own, other_ego, tied)
-        done = (half[own] if tied else half[0, group]).reshape(-1, len(turns)) @ turns
-        end[slice(None) if tied else group] += done.reshape(-1, *end.shape[1:])
+        chances = half[own] if tied else half[0][:, group]
+        if chances.sum() > _FAINT:
+            # All take a first action. Those with most actions then start on the rest.
+            rows = chances.reshape(-1, follower.width) @ follower.action(own, ego, tied)
+            *fewer, done = rows.reshape(len(chances), -1, follower.width)
+            for joining in reversed(fewer):
+                done = done @ follower.action(own, 0, tied) + joining
+            end[slice(None) if tied else group] += done.reshape(chances.shape[1:])
     return end.transpose(3, 1, 0, 2)

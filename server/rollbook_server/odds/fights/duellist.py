@@ -1,4 +1,4 @@
-"""What a duellist's turn does, as matrices over pairs of its hand and the rival's body."""
+"""What a duellist's action does, as matrices over pairs of its hand and the rival's body."""
 
 from functools import cache
 
@@ -17,7 +17,7 @@ from rollbook_server.odds.tallies import (
 from rollbook_server.rules.degenesis import combat, gear, pools
 
 from .bodies import Bodies
-from .fighter import AFRAID, STEADY, TRACKS, UNTESTED
+from .fighter import TRACKS, UNTESTED
 from .hands import STRAINS, Swing, strains
 from .limits import MAX_POOL
 
@@ -32,14 +32,14 @@ class Duellist:
         self.most_actions = int(ACTIONS[best > 0].max())
         self.groups = list(own.by_weakness())
         self.initiative = cache(self._initiative)
-        self._turns = cache(self._work_out_turns)
+        # Blows at a fallen rival change nothing, unless they can come off another track.
+        self.stops = len(rival.harmed) > 1
         self._action = cache(self._work_out_action)
         self._attack = cache(self._work_out_attack)
 
-    def turns(self, weakness: int, ego: int, tied: bool) -> Floats:
-        """The matrices of a turn of one action, two actions and so on, one above the other."""
-        # Blows after the last one only show where they can come off another track.
-        return self._turns(weakness, ego, not tied and len(self._rival.harmed) > 1)
+    def action(self, weakness: int, ego: int, tied: bool) -> Floats:
+        """In a tie it cannot know that the rival has fallen."""
+        return self._action(weakness, ego, 0, self.stops and not tied, 1.0)
 
     def _pool(self, size: int) -> tuple[Floats, Ints]:
         """The chance and the successes of each fall."""
@@ -53,12 +53,6 @@ class Duellist:
             chances, successes = self._pool(self.fighter.initiative + ego + dice)
             np.add.at(row, (successes, ACTIONS - 1), chances)
         return table[..., : self.most_actions]
-
-    def _work_out_turns(self, weakness: int, ego: int, stops: bool) -> Floats:
-        turns = [self._action(weakness, ego, 0, stops, 1.0)]
-        while len(turns) < self.most_actions:
-            turns.append(turns[-1] @ self._action(weakness, 0, 0, stops, 1.0))
-        return np.concatenate(turns)
 
     def _work_out_action(
         self, weakness: int, ego: int, made: int, stops: bool, likelihood: float
@@ -119,9 +113,8 @@ class Duellist:
         rival = self._rival
         matrix = np.eye(rival.count)
         if difficulty:
-            steady, afraid = rival.with_nerve(STEADY), rival.with_nerve(AFRAID)
             for body in np.flatnonzero(rival.nerve == UNTESTED):
                 chances, successes = self._pool(rival.fighter.mental_defence + rival.dice[body])
                 holds = chances @ passes(difficulty, MAX_POOL)[successes]
-                matrix[body, [body, steady[body], afraid[body]]] = 0, holds, 1 - holds
+                matrix[body, [body, rival.steady[body], rival.afraid[body]]] = 0, holds, 1 - holds
         return matrix

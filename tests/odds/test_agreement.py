@@ -1,0 +1,90 @@
+"""The exact duel, the sampler and the table itself tell the same story.
+
+ROLLBOOK_TEST_EFFORT=10 plays ten times the sheets and ten times the fights.
+"""
+
+import os
+import random
+from math import sqrt
+from statistics import fmean, pvariance
+
+import pytest
+from msgspec.structs import replace
+
+from rollbook_server.odds.fights.fighter import TRACKS
+from rollbook_server.odds.fights.forecast import forecast
+from rollbook_server.odds.fights.matchup import as_it_stands
+from rollbook_server.odds.fights.sampling import Run
+from tests.odds.playing import is_over, play_out, seated, standing
+from tests.odds.sheets import random_house, random_sheet, random_tactics
+
+EFFORT = int(os.environ.get("ROLLBOOK_TEST_EFFORT", 1))
+
+
+def figures_of(odds):
+    figures = {"win": odds.win, "lose": odds.lose, "draw": odds.draw}
+    for fate in odds.fighters:
+        figures |= {f"{fate.name} dies": fate.dies, f"{fate.name} falls": fate.falls}
+        figures |= {f"{fate.name} {t}": left / fate.max[t] for t, left in fate.left.items()}
+    # In tenths, so that like the rest it lies between 0 and 1.
+    late = 1 - sum(odds.ends_in[:10]) * (1 - odds.stalemate)
+    early = sum(n * p for n, p in enumerate(odds.ends_in[:10], 1)) * (1 - odds.stalemate)
+    return figures | {"rounds": early / 10 + late}
+
+
+def figures_at(state, rounds):
+    ours, theirs = (bool(standing(state.board, side)) for side in ("party", "foes"))
+    figures = {"win": ours > theirs, "lose": ours < theirs, "draw": not (ours or theirs)}
+    for c in state.board.combatants.values():
+        figures |= {f"{c.name} dies": c.status == "dead", f"{c.name} falls": c.status != "active"}
+        figures |= {f"{c.name} {t}": c.track(t).left / c.track(t).max for t in TRACKS}
+    return figures | {"rounds": min(rounds, 10) / 10}
+
+
+def check_against_the_table(state, tactics, chance, fights):
+    matchup = replace(as_it_stands(state.board), tactics=tactics[0], foe_tactics=tactics[1])
+    odds = forecast(matchup, Run(100 * fights, 1))
+    played = [figures_at(*play_out(state, chance, *tactics)) for _ in range(fights)]
+    for name, expected in figures_of(odds).items():
+        seen = [float(figures[name]) for figures in played]
+        # Four standard errors, as there are many figures, and room for what is too rare to be seen.
+        allowed = 4 * sqrt(pvariance(seen) / fights) + 6 / fights
+        assert abs(fmean(seen) - expected) <= allowed, (name, odds.method)
+
+
+@pytest.mark.parametrize("seed", range(9 * EFFORT))
+def test_the_odds_agree_with_fights_at_the_table(seed):
+    chance = random.Random(seed)
+    sizes = [(1, 1), (1, 2), (2, 2)][seed % 3]
+    party, foes = ([random_sheet(chance) for _ in range(size)] for size in sizes)
+    tactics = random_tactics(chance), random_tactics(chance)
+    table = seated(party, foes, "", random_house(chance), *tactics)
+    check_against_the_table(table.state, tactics, chance, 300 * EFFORT // sum(sizes))
+
+
+@pytest.mark.parametrize("seed", range(4 * EFFORT))
+def test_a_fight_is_taken_up_in_the_middle_of_a_round(seed):
+    chance = random.Random(f"middle {seed}")
+    tactics = random_tactics(chance), random_tactics(chance)
+    party, foes = [random_sheet(chance)], [random_sheet(chance), random_sheet(chance)]
+    start = seated(party, foes, "", None, *tactics).state
+    state, _ = play_out(start, chance, *tactics, lines=chance.randint(2, 9))
+    while is_over(state.board) or state.board.prompts:
+        state, _ = play_out(start, chance, *tactics, lines=4)
+    check_against_the_table(state, tactics, chance, 100 * EFFORT)
+
+
+def test_exact_duels_agree_with_sampled_ones():
+    chance, exact, fights = random.Random(2), 0, 20_000 * EFFORT
+    for _ in range(12 * EFFORT):
+        tactics = [random_tactics(chance, ["passive"]) for _ in range(2)]
+        table = seated([random_sheet(chance)], [random_sheet(chance)], "", random_house(chance))
+        matchup = replace(as_it_stands(table.board), tactics=tactics[0], foe_tactics=tactics[1])
+        odds = forecast(matchup, Run(1, 1))
+        if odds.method == "exact":
+            exact += 1
+            sampled = figures_of(forecast(matchup, Run(fights, 1, always=True)))
+            for name, share in figures_of(odds).items():
+                allowed = 4.5 * sqrt(abs(share * (1 - share)) / fights) + 3 / fights
+                assert abs(sampled[name] - share) <= allowed, (name, matchup)
+    assert exact >= 9 * EFFORT
