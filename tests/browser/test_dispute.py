@@ -27,7 +27,7 @@ def test_a_player_contests_a_roll_and_the_gm_rules_on_it(server, visit):
     assert ana.evaluate("crypto.subtle") is None
     faces = ", ".join(str(face) for _, face in events(entry, "rolled")[0]["dice"])
     expect(ana.get_by_role("img", name=faces, exact=True).last).to_be_visible()
-    expect(ana.get_by_role("row", name="Rain a modifier on the card of Spit −2")).to_be_visible()
+    expect(ana.get_by_role("row", name="Rain").get_by_text("Spit, since entry 4")).to_be_visible()
     expect(ana.get_by_role("row", name="Together 5")).to_be_visible()
     expect(section(ana, "What changed just before")).to_contain_text("Rain")
     # 2 or more successes on 5 dice is 26 in 32.

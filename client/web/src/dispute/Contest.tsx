@@ -29,7 +29,7 @@ export function Contest({ inquiry, entry }: { inquiry: Inquiry; entry: Entry }) 
       ),
     );
     return (
-      <form class="row dispute-form" onSubmit={submit}>
+      <form class="row report-form" onSubmit={submit}>
         <Field label={label}>
           <input name="words" required={ruling} maxLength={MOST_CHARACTERS} autocomplete="off" />
         </Field>
@@ -59,8 +59,11 @@ export function Contest({ inquiry, entry }: { inquiry: Inquiry; entry: Entry }) 
       ))}
       {seat.role !== "spectator" && !state.closed && (
         <>
-          {gm && form("ruling", t("Your ruling"), t("Log the ruling"), true)}
-          {!(gm && open) && form("dispute", t("What looks wrong?"), t("Contest"))}
+          {gm &&
+            said.includes("disputed") &&
+            form("ruling", t("Your ruling"), t("Log the ruling"), true)}
+          {!(gm && said.includes("disputed")) &&
+            form("dispute", t("What looks wrong?"), t("Contest"))}
           {gm && hidden && (
             <div>
               <AskFirst

@@ -1,21 +1,25 @@
 import type { Rolled } from "../core/wire";
 import { t } from "../core/words";
-import { facesOf, purposeOf } from "../log/telling";
+import { purposeOf, rollerOf } from "../log/telling";
 import type { RollOdds } from "../odds/answers";
+import { type Bin, binsOf, chanceOf, Histogram } from "../odds/Histogram";
 import { Pending, useAnswer } from "../report/asking";
-import { BarChart } from "../report/charts";
 import { decimal, percent } from "../report/figures";
 
 // One command can roll initiative for a whole pack.
-const ROLLS_WEIGHED = 4;
-const MOST_BARS = 30;
+const ROLLS_WEIGHED = 6;
 
 export function Likelihood({ rolls }: { rolls: Rolled[] }) {
+  const weighed = rolls.filter(({ total }) => typeof total === "number").slice(0, ROLLS_WEIGHED);
+  if (!weighed.length) return null;
   return (
     <section class="panel stack">
       <h3>{t("How likely was it?")}</h3>
-      {rolls.slice(0, ROLLS_WEIGHED).map((roll, at) => (
-        <Weighed key={at} roll={roll} titled={rolls.length > 1} />
+      {weighed.map((roll, at) => (
+        <div key={at} class="stack">
+          {rolls.length > 1 && <p class="label">{`${rollerOf(roll, "")} · ${purposeOf(roll)}`}</p>}
+          <Weighed roll={roll} />
+        </div>
       ))}
       <p class="faint">
         {t(
@@ -26,60 +30,30 @@ export function Likelihood({ rolls }: { rolls: Rolled[] }) {
   );
 }
 
-function Weighed({ roll, titled }: { roll: Rolled; titled: boolean }) {
-  const own = useAnswer<RollOdds>("/odds/rolled", { body: { roll } });
-  // Where the game's odds do not know this roll, its faces can still be added up.
-  const faces = facesOf(roll);
-  const counts = new Map<number, number>();
-  for (const [sides] of faces) counts.set(sides, (counts.get(sides) ?? 0) + 1);
-  const line = `/roll ${[...counts].map(([sides, count]) => `${count}d${sides}`).join("+")}`;
-  const bare = !!own.error && faces.length > 0;
-  const summed = useAnswer<RollOdds>(bare ? "/odds/line" : "", { body: { line } });
-  const asked = bare ? summed : own;
-  const result = bare ? faces.reduce((sum, [, face]) => sum + face, 0) : (roll.total ?? 0);
-  return (
-    <div class="stack">
-      {titled && <p class="label">{`${roll.who ?? ""} ${purposeOf(roll)}`}</p>}
-      <Pending asked={asked} />
-      {bare && summed.answer && <p>{t("The faces add up to {result}.", { result })}</p>}
-      {asked.answer && <Spread odds={asked.answer} result={result} />}
-    </div>
-  );
-}
-
-function Spread({ odds, result }: { odds: RollOdds; result: number }) {
-  const { distribution, bin, mean, success } = odds;
-  const chances = Object.entries(distribution)
-    .map(([low, chance]) => ({ low: Number(low), high: Number(low) + bin - 1, chance }))
-    .sort((a, b) => a.low - b.low);
-  const high = result >= (mean ?? result);
-  const counts = (bar: (typeof chances)[number]) => (high ? bar.high >= result : bar.low <= result);
-  const chance = chances.filter(counts).reduce((sum, bar) => sum + bar.chance, 0);
+function Weighed({ roll }: { roll: Rolled }) {
+  const asked = useAnswer<RollOdds>("/odds/rolled", { body: { roll } });
+  const odds = asked.answer;
+  if (!odds) return <Pending asked={asked} />;
+  const result = roll.total ?? 0;
+  const high = result >= odds.mean;
+  const counts = (bin: Bin) => (high ? bin.high >= result : bin.low <= result);
+  const chance = chanceOf(binsOf(odds).filter(counts));
   const gaps = { result: decimal(result), chance: percent(chance, chance < 0.1 ? 1 : 0) };
-  const sentence = high
-    ? t("{result} or more comes up in {chance} of such rolls.", gaps)
-    : t("{result} or less comes up in {chance} of such rolls.", gaps);
-
-  const seen = chances.filter(
-    (bar) => bar.chance > 1e-4 || (bar.low <= result && result <= bar.high),
-  );
-  const joined = Math.ceil(seen.length / MOST_BARS);
-  const bars = seen.flatMap((bar, at) => {
-    if (at % joined) return [];
-    const group = seen.slice(at, at + joined);
-    const value = group.reduce((sum, one) => sum + one.chance, 0);
-    return { label: decimal(bar.low), value, text: percent(value), hollow: !group.some(counts) };
-  });
+  const rare = chance > 1e-9 && chance < 0.4;
   return (
     <>
       <p>
-        <strong>{sentence}</strong>{" "}
-        {chance > 1e-9 &&
-          chance < 0.4 &&
-          t("That is about one in {rolls}.", { rolls: decimal(1 / chance, 0) })}{" "}
-        {success !== null && t("The chance of success was {chance}.", { chance: percent(success) })}
+        <strong>
+          {high
+            ? t("{result} or more comes up in {chance} of such rolls.", gaps)
+            : t("{result} or less comes up in {chance} of such rolls.", gaps)}
+        </strong>{" "}
+        {rare && t("That is about one in {rolls}.", { rolls: decimal(1 / chance, 0) })}{" "}
+        {roll.outcome &&
+          odds.success !== null &&
+          t("The chance of success was {chance}.", { chance: percent(odds.success) })}
       </p>
-      {bars.length > 1 && <BarChart title={t("The chance of each result")} bars={bars} />}
+      <Histogram odds={odds} counts={counts} />
     </>
   );
 }

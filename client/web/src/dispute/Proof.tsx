@@ -13,7 +13,7 @@ import type { Inquiry } from "./inquiry";
 const DICE_COMPARED = 60;
 
 export function Verdict({ inquiry, checking }: { inquiry: Inquiry; checking: boolean }) {
-  const { receipt } = useTable();
+  const { receipt, state } = useTable();
   const { level, roll, checker } = inquiry;
   // The receipt ties this roll to the log that the seat has been following.
   const covered = receipt && receipt.receipt.seq <= checker.seq;
@@ -57,7 +57,7 @@ export function Verdict({ inquiry, checking }: { inquiry: Inquiry; checking: boo
     ],
     entered: [
       t("These dice were typed in"),
-      t("They were rolled by hand, so there is nothing to work out again."),
+      t("The server did not roll them, so there is nothing to work out again."),
     ],
     reused: [
       t("These dice were rolled earlier"),
@@ -74,7 +74,14 @@ export function Verdict({ inquiry, checking }: { inquiry: Inquiry; checking: boo
       <h3>
         {roll?.proven && <Icon name="check" />} {title}
       </h3>
-      <p>{text}</p>
+      <p>
+        {text}{" "}
+        {level === "witnessed" &&
+          t("The witness was {witness}.", { witness: seatName(state, roll?.witnessSeat) })}
+      </p>
+      {roll?.proven && inquiry.rolls.some((one) => one.entered || one.counts || one.reused) && (
+        <p>{t("That leaves out the dice marked as typed in, or as kept from an earlier entry.")}</p>
+      )}
       {checking && <p class="faint">{t("Still reading what came after…")}</p>}
     </section>
   );

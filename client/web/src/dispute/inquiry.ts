@@ -75,7 +75,8 @@ export class Inquiry implements Reader {
     const changed = eventsOf(entry).some(({ type }) =>
       /^(combatant|track|house|corrected)/.test(type),
     );
-    if (told && changed) this.changes = [...this.changes, entry].slice(-CHANGES_SHOWN);
+    if (told && changed && entry.seq > 1)
+      this.changes = [...this.changes, entry].slice(-CHANGES_SHOWN);
   }
 
   private arrive(entry: Entry, { roll, level }: Check): void {

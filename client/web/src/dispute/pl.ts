@@ -13,14 +13,12 @@ addPolish({
   "How likely was it?": "Jaka była na to szansa?",
   "Rare is not the same as rigged: an evening of a hundred rolls will often have one that comes once in a hundred.":
     "Rzadki nie znaczy ustawiony: wśród stu rzutów jednego wieczoru często trafia się taki, który wypada raz na sto.",
-  "The faces add up to {result}.": "Suma oczek to {result}.",
   "{result} or more comes up in {chance} of such rolls.":
     "{result} lub więcej wypada w {chance} takich rzutów.",
   "{result} or less comes up in {chance} of such rolls.":
     "{result} lub mniej wypada w {chance} takich rzutów.",
   "That is about one in {rolls}.": "To mniej więcej raz na {rolls}.",
   "The chance of success was {chance}.": "Szansa powodzenia wynosiła {chance}.",
-  "The chance of each result": "Szansa na każdy wynik",
   "since entry {seq}": "od wpisu {seq}",
   "a modifier on the card of {who}": "modyfikator na karcie: {who}",
   "asked for with this roll": "podane przy tym rzucie",
@@ -39,13 +37,16 @@ addPolish({
   "These dice cannot be checked yet": "Tych kości nie da się jeszcze sprawdzić",
   "The request for the roll is still hidden.": "Prośba o ten rzut jest wciąż ukryta.",
   "These dice were typed in": "Te kości wpisano ręcznie",
-  "They were rolled by hand, so there is nothing to work out again.":
-    "Rzucono prawdziwymi kośćmi, więc nie ma czego przeliczać.",
+  "The server did not roll them, so there is nothing to work out again.":
+    "Nie rzucał nimi serwer, więc nie ma czego przeliczać.",
   "These dice were rolled earlier": "Tymi kośćmi rzucono wcześniej",
   "A correction keeps the dice. Their proof is with the first roll.":
     "Poprawka zachowuje kości. Ich dowód jest przy pierwotnym rzucie.",
   "No dice were rolled here": "Tu nie rzucano kośćmi",
   "You can still contest this entry.": "Ten wpis i tak można zakwestionować.",
+  "The witness was {witness}.": "Świadek: {witness}.",
+  "That leaves out the dice marked as typed in, or as kept from an earlier entry.":
+    "Nie dotyczy to kości oznaczonych jako wpisane ręcznie lub wzięte z wcześniejszego wpisu.",
   "Still reading what came after…": "Trwa czytanie dalszych wpisów…",
   "The lock": "Zamek",
   "The secret": "Sekret",
@@ -98,5 +99,4 @@ addPolish({
   "The dice are hidden from your seat.": "Te kości są przed tobą ukryte.",
   "This entry was corrected later: see below.": "Ten wpis później poprawiono: patrz niżej.",
   "What changed just before": "Co zmieniło się tuż przedtem",
-  "Nothing that your seat can see.": "Nic, co widać z twojego miejsca.",
 });

@@ -1,10 +1,11 @@
 import { useTable } from "../core/table";
-import { g, t } from "../core/words";
+import { t } from "../core/words";
 import { useAnswer } from "../report/asking";
 import { decimal, percent } from "../report/figures";
 import type { RollOdds } from "./answers";
 import "./odds.css";
 import "./pl";
+import { translated } from "./sentences";
 
 const SETTLE_MS = 150;
 
@@ -17,28 +18,34 @@ export function Chance({ line }: { line: string }) {
     settleMs: SETTLE_MS,
   });
   if (!answer) return null;
-  const { success, mean, measure, notes } = answer;
-  const chance = percent(success ?? 0);
-  const about = { mean: decimal(mean ?? 0) };
-  const means = {
-    damage: t("about {mean} damage", about),
-    successes: t("about {mean} successes", about),
-    quality: "",
-    total: t("about {mean} on average", about),
-  };
-  const note = notes.map((sentence) => g(sentence)).join(" ");
   return (
-    // The old figures keep their place while new ones are asked for, so that no button moves.
-    <p class={`odds-chance${waiting ? " odds-stale" : ""}`} title={note}>
+    // Old figures keep their room while new ones are asked for, so that no button moves.
+    <p class={`odds-gist odds-hint${waiting ? " odds-stale" : ""}`} title={notesOf(answer)}>
+      <Gist odds={answer} />
+    </p>
+  );
+}
+
+const notesOf = (odds: RollOdds): string => odds.notes.map(translated).join(" ");
+
+export function Gist({ odds }: { odds: RollOdds }) {
+  const { success, measure } = odds;
+  const gaps = { chance: percent(success ?? 0), mean: decimal(odds.mean) };
+  const mean = {
+    damage: t("about {mean} damage", gaps),
+    successes: t("about {mean} successes", gaps),
+    quality: "",
+    total: t("about {mean} on average", gaps),
+  }[measure];
+  return (
+    <>
       {success !== null && (
         <strong>
-          {measure === "damage"
-            ? t("{chance} to hit", { chance })
-            : t("{chance} to succeed", { chance })}
+          {measure === "damage" ? t("{chance} to hit", gaps) : t("{chance} to succeed", gaps)}
         </strong>
       )}
-      {mean !== null && means[measure] && <span>{means[measure]}</span>}
-      {note && <small>{note}</small>}
-    </p>
+      {mean && <span>{mean}</span>}
+      {odds.notes.length > 0 && <small>{notesOf(odds)}</small>}
+    </>
   );
 }

@@ -31,7 +31,7 @@ export function ForecastView({ forecast }: { forecast: Forecast }) {
           </div>
         ))}
       </dl>
-      <Meter to={win} margin={margin} />
+      <Meter share={win} />
       <p class="faint" data-method={method}>
         {method === "exact"
           ? t("Worked out exactly.")
@@ -75,7 +75,7 @@ function FateRow({ fate }: { fate: Fate }) {
     <tr>
       <th scope="row">
         {fate.name} {fate.side === "foes" && <span class="badge">{t("foe")}</span>}
-        <small class="faint">{left.join(" · ")}</small>
+        <small class="faint">{left.join(", ")}</small>
       </th>
       <td class="report-number">{percent(fate.falls)}</td>
       <td class="report-number">{percent(fate.dies)}</td>

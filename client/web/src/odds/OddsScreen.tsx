@@ -4,6 +4,7 @@ import { useTable } from "../core/table";
 import { t } from "../core/words";
 import { Chips } from "../parts/controls";
 import { Pending, useAnswer } from "../report/asking";
+import { AnyRoll } from "./AnyRoll";
 import type { Forecast } from "./answers";
 import { Csv } from "./Csv";
 import { ForecastView } from "./ForecastView";
@@ -66,6 +67,7 @@ export function OddsScreen() {
         </details>
       )}
       {forecast && <Studies question={question} forecast={forecast} />}
+      <AnyRoll />
     </div>
   );
 }

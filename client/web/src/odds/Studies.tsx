@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { g, t } from "../core/words";
+import { t } from "../core/words";
 import { Chips } from "../parts/controls";
 import { Pending, useAnswer } from "../report/asking";
 import { Meter } from "../report/charts";
@@ -7,6 +7,7 @@ import { decimal, percent } from "../report/figures";
 import type { Forecast, Study } from "./answers";
 import { Csv } from "./Csv";
 import { LeftOut } from "./LeftOut";
+import { translated } from "./sentences";
 
 const ROUTES = { matters: "matters", tactics: "compare", presets: "compare", sweep: "sweep" };
 type Kind = keyof typeof ROUTES;
@@ -63,7 +64,6 @@ function StudyView({ route, question }: { route: string; question: object }) {
       <table class="odds-table odds-study">
         <thead>
           <tr class="label">
-            <td />
             <th class="report-number" colSpan={2}>
               {t("The party wins")}
             </th>
@@ -71,12 +71,14 @@ function StudyView({ route, question }: { route: string; question: object }) {
           </tr>
         </thead>
         <tbody>
-          {all.map(({ label, win, margin, change }) => (
+          {all.map(({ label, win, change }) => (
             <tr key={label}>
-              <th scope="row">{translated(label)}</th>
-              <td class="odds-meter">
-                <Meter to={win} margin={margin} />
-              </td>
+              <th scope="row">
+                <div>
+                  {translated(label)}
+                  <Meter share={win} />
+                </div>
+              </th>
               <td class="report-number">{percent(win, 1)}</td>
               {base && <td class="report-number">{change !== null && points(change)}</td>}
             </tr>
@@ -105,10 +107,4 @@ function StudyView({ route, question }: { route: string; question: object }) {
 
 /** A change of chance, in percentage points. */
 const points = (change: number): string =>
-  `${change >= 0.0005 ? "+" : ""}${decimal(Math.round(change * 1000) / 10 || 0)}`;
-
-/** "Body +1" and "No effect: Charisma, Focus." are made of words that the game can translate. */
-function translated(text: string): string {
-  const whole = g(text);
-  return whole === text ? text.replace(/\p{L}+( \p{L}+)*/gu, (words) => g(words)) : whole;
-}
+  `${change >= 0.0005 ? "+" : ""}${decimal(Math.round(change * 1000) / 10 || 0, 1, 1)}`;

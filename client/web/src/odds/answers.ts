@@ -4,7 +4,7 @@ export interface RollOdds {
   reading: string;
   success: number | null;
   measure: "total" | "successes" | "quality" | "damage";
-  mean: number | null;
+  mean: number;
   distribution: Record<string, number>;
   /** Each key of `distribution` stands for so many values, from itself upwards. */
   bin: number;

@@ -1,6 +1,9 @@
 import { addPolish } from "../core/words";
 
 addPolish({
+  "Any roll": "Dowolny rzut",
+  "Dice, or a whole line": "Kości albo całe polecenie",
+  "Work it out": "Policz",
   "about {mean} damage": "średnie obrażenia {mean}",
   "about {mean} successes": "sukcesy: średnio {mean}",
   "about {mean} on average": "średnio {mean}",
@@ -19,6 +22,7 @@ addPolish({
   "The round in which it ends (mean {rounds})": "Runda, w której się kończy (średnio {rounds})",
   "The chance to end in each round": "Szansa na koniec w każdej rundzie",
   foe: "wróg",
+  "The chance of each result": "Szansa na każdy wynik",
   "Left out:": "Pominięto:",
   "The present fight": "Obecna walka",
   "Those on the table": "Ci na stole",
@@ -45,8 +49,41 @@ addPolish({
   dodge: "unik",
   parry: "parowanie",
   Target: "Cel",
-  "the most hurt": "najbardziej ranny",
-  "the least hurt": "najmniej ranny",
+  "the most hurt": "najsłabszy",
+  "the least hurt": "najzdrowszy",
   "the first": "pierwszy",
   "at random": "losowy",
+  "Before the armour and own defence of {1}, which you do not know.":
+    "Bez pancerza i własnej obrony celu ({1}), których nie znasz.",
+  "Before any dodge or parry by {1}.": "Bez uniku i parowania celu ({1}).",
+  "You do not know the pool of {1}, so these are your dice alone.":
+    "Nie znasz puli rywala ({1}), więc to tylko twoje kości.",
+  "{1} has yet to pick a base, so this is your die alone.":
+    "{1} nie ma jeszcze bazy, więc to tylko twoja kość.",
+  "A change of less than {1} may be the luck of the sample.":
+    "Zmiana mniejsza niż {1} może być dziełem przypadku.",
+  "Up to {1} Ego a round": "Do {1} Ego na rundę",
+  "With Cutting, whenever there are 2 Triggers.": "Z Cięciem, gdy tylko są 2 Triggery.",
+  "The damage comes off Ego.": "Obrażenia zmniejszają Ego.",
+  "Nobody flees, moves, delays, heals, helps or attacks a mind.":
+    "Nikt nie ucieka, nie rusza się, nie zwleka, nie leczy, nie pomaga i nie atakuje umysłu.",
+  "Range: every shot is at close range, and spare ammunition never runs out.":
+    "Zasięg: każdy strzał pada z bliska, a zapas amunicji się nie kończy.",
+  "Counterattacks with anything but the melee weapon in hand.":
+    "Kontrataki czymś innym niż trzymana broń biała.",
+  "The roll that waits for an answer at the table.": "Rzut, który czeka przy stole na odpowiedź.",
+  "No effect": "Bez wpływu",
+  "Left out": "Pominięto",
+  "No Ego": "Bez Ego",
+  "No Cutting": "Bez Cięcia",
+  "No Salvoes": "Bez salw",
+  "most hurt": "najsłabszy",
+  "least hurt": "najzdrowszy",
+  first: "pierwszy",
+  random: "losowy",
+  tie: "remis",
+  stalemate: "pat",
+  lose: "przegrana",
+  "{1} damage +1": "{1}: obrażenia +1",
+  "{1} handling +1": "{1}: poręczność +1",
 });

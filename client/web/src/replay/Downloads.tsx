@@ -38,15 +38,22 @@ export function Downloads() {
           {t("Log")}
         </Save>
         <p>{t("Your copy of every entry, with the proof of each roll.")}</p>
-        <Save
-          ending={`receipt-${receipt?.receipt.seq}.json`}
-          content={async () => `${JSON.stringify(receipt)}\n`}
-        >
-          {t("Receipt")}
-        </Save>
-        <p>
-          {t("The table's signature on all so far. Keep it, and any later rewriting will show.")}
-        </p>
+        {receipt && (
+          <>
+            {" "}
+            <Save
+              ending={`receipt-${receipt.receipt.seq}.json`}
+              content={async () => `${JSON.stringify(receipt)}\n`}
+            >
+              {t("Receipt")}
+            </Save>
+            <p>
+              {t(
+                "The table's signature on all so far. Keep it, and any later rewriting will show.",
+              )}
+            </p>
+          </>
+        )}
         <a class="button small" href="/verify.html" download>
           <Icon name="save" /> {t("Verifier")}
         </a>

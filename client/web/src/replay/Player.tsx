@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Cards } from "../board/Cards";
 import { Link } from "../core/router";
 import { useTable } from "../core/table";
@@ -25,9 +25,16 @@ export function Player({ stretch, seq }: { stretch: Stretch; seq: number }) {
   const [at, setAt] = useState(seq);
   const base = `/t/${access.table}`;
 
-  useEffect(() => setAt(seq), [seq]);
+  // The address follows the scrubber a little late. That echo must not pull the scrubber back.
+  const written = useRef(0);
   useEffect(() => {
-    const show = () => window.history.replaceState(null, "", `${base}/replay/${at}`);
+    if (seq !== written.current) setAt(seq);
+  }, [seq]);
+  useEffect(() => {
+    const show = () => {
+      written.current = at;
+      window.history.replaceState(null, "", `${base}/replay/${at}`);
+    };
     const timer = setTimeout(show, ADDRESS_SETTLE_MS);
     return () => clearTimeout(timer);
   }, [at]);
@@ -61,6 +68,9 @@ export function Player({ stretch, seq }: { stretch: Stretch; seq: number }) {
         {fight && <SaveRecap fight={fight} />}
       </div>
       <Pending asked={{ ...history, answer: reel }} />
+      {reel && !frame && !history.waiting && (
+        <p class="faint">{t("Nothing that your seat can see.")}</p>
+      )}
       {reel && frame && (
         <>
           <Scrubber reel={reel} step={step} go={go} />

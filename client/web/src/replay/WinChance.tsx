@@ -24,7 +24,14 @@ export function WinChance({ fight, reel, step, go }: Position & { fight: PastFig
   const now = pointAt(reel.frames[step]?.entry.seq);
   const flag = turning ? reel.stepOf(turning.seq) : undefined;
   const turned = reel.frames[flag ?? -1];
-  const after = pointAt(turning?.seq)?.win ?? 0;
+  // A roll can take effect some entries later, once its prompts are answered.
+  const after =
+    points.find(
+      ({ seq, win }, at) =>
+        turning &&
+        seq >= turning.seq &&
+        Math.abs(win - (points[at - 1]?.win ?? win) - turning.change) < 1e-9,
+    )?.win ?? 0;
   const title = t("The party's chance to win");
   return (
     <section class="panel stack">
@@ -32,7 +39,7 @@ export function WinChance({ fight, reel, step, go }: Position & { fight: PastFig
       <Pending asked={asked}>{t("Working out the odds…")}</Pending>
       {points.length > 0 && (
         <div class="replay-strips">
-          <div class="replay-strip">
+          <div class="replay-strip replay-scaled">
             <p>
               <span class="figure">{now ? percent(now.win) : "–"}</span>{" "}
               {!!now?.margin && <span class="faint">± {percent(now.margin, 1)}</span>}

@@ -19,6 +19,7 @@ addPolish({
   "Fight {number}": "Walka {number}",
   "Entries {first}–{last}": "Wpisy {first}–{last}",
   "Copy link": "Kopiuj link",
+  "Nothing that your seat can see.": "Nic, co widać z twojego miejsca.",
   "What came before": "Co było wcześniej",
   "What came after": "Co było później",
   "Check this roll": "Sprawdź ten rzut",

@@ -43,7 +43,7 @@ export function useAnswer<T>(path: string, { body, version, settleMs }: Question
         if (!stale.signal.aborted) setLast({ to: question, answer });
       } catch (error) {
         if (stale.signal.aborted) return;
-        if (error instanceof Refusal && error.code === "odds_busy") {
+        if (error instanceof Refusal && error.code.endsWith("busy")) {
           timer = setTimeout(ask, BUSY_WAIT_MS);
         } else setLast({ to: question, error });
       }

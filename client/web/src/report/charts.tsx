@@ -113,13 +113,9 @@ export function StepChart({ title, values, rounds, cursor, flag, onPick, ...prop
 }
 
 /** One share as a bar. It stands beside its figure, so screen readers pass over it. */
-export function Meter({ to, margin = 0 }: { to: number; margin?: number }) {
-  const [low, high] = [Math.max(0, to - margin), Math.min(1, to + margin)];
-  return (
-    <svg class="chart" height="14" aria-hidden="true">
-      <rect class="chart-band" width="100%" height="14" rx="2" />
-      <rect class="chart-bar" width={span(to)} height="14" rx="2" />
-      {margin > 0 && <line class="chart-mean" x1={span(low)} x2={span(high)} y1="7" y2="7" />}
-    </svg>
-  );
-}
+export const Meter = ({ share }: { share: number }) => (
+  <svg class="chart" height="12" aria-hidden="true">
+    <rect class="chart-band" width="100%" height="12" rx="2" />
+    <rect class="chart-bar" width={span(share)} height="12" rx="2" />
+  </svg>
+);

@@ -1,0 +1,73 @@
+"""The chance before a roll, and the GM's screen for the odds of a fight."""
+
+import csv
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import PHONE
+from tests.browser.scripted import FIGHT, assert_sound, at, button, play, saved, seated
+
+
+def test_a_player_sees_the_chance_to_hit_and_what_it_leaves_out(server, visit):
+    links = seated(server, preset="dry-run")
+    play(links["gm"], *FIGHT[:6])
+    page = visit(links["ana"], PHONE)
+    # 2 or more successes on 8 dice is 247 in 256.
+    expect(page.locator(".odds-hint")).to_contain_text("96% to hit")
+    expect(page.locator(".odds-hint")).to_contain_text("damage")
+    expect(page.locator(".odds-hint")).to_contain_text("which you do not know")
+
+
+def test_the_gm_weighs_a_duel_an_encounter_and_what_would_change_it(server, visit):
+    links = seated(server, preset="dry-run")
+    play(links["gm"], "/add gendo x2", "/encounter save Ambush")
+    play(links["gm"], '/remove "Gendo 1"', '/remove "Gendo 2"')
+    page = visit(at(links["gm"], "/odds"))
+    expect(page.get_by_text("A fight needs two sides")).to_be_visible()
+
+    play(links["gm"], '/add spit as "=Spit" for Ana', "/add gendo")
+    wins = page.locator(".odds-outcomes .figure").first
+    expect(wins).to_have_text("46.1%")
+    expect(page.get_by_text("Worked out exactly")).to_be_visible()
+    sheet = saved(page, button(page, "CSV")).read_text(encoding="utf-8-sig")
+    cells = [cell for row in csv.reader(sheet.splitlines()) for cell in row]
+    assert any("Spit" in cell for cell in cells)
+    assert not any(cell.startswith("=") for cell in cells)
+
+    button(page, "What matters").click()
+    expect(page.get_by_role("row", name="As it is 46.1%")).to_be_visible()
+    expect(page.get_by_role("row", name="Armour +1")).to_contain_text("+")
+    assert_sound(page)
+    button(page, "House rules").click()
+    expect(page.get_by_role("row", name="dry-run 46.1%")).to_be_visible()
+
+    page.locator("summary", has_text="Tactics").click()
+    page.get_by_label("Ego each round").first.select_option("0")
+    expect(wins).not_to_have_text("46.1%")
+    button(page, "Ambush").click()
+    expect(page.get_by_text("simulated fights")).to_be_visible()
+    expect(page.get_by_role("row", name="Gendo 2")).to_be_visible()
+
+
+def test_a_fight_is_followed_and_swept_on_a_phone_in_polish(server, visit):
+    links = seated(server, preset="dry-run")
+    play(links["gm"], *FIGHT[:-2])
+    page = visit(at(links["gm"], "/odds"), PHONE, locale="pl-PL", color_scheme="dark")
+    expect(page.get_by_role("heading", name="Jak stoi walka")).to_be_visible()
+    button(page, "Liczba wrogów").tap()
+    expect(page.get_by_role("row", name="6 × Gendo")).to_be_visible()
+    expect(page.get_by_text("Nikt nie ucieka").first).to_be_visible()
+    assert_sound(page)
+
+
+def test_a_game_without_fights_still_has_the_odds_of_any_roll(server, visit):
+    page = visit(at(seated(server, "freeform")["gm"], "/odds"))
+    dice = page.get_by_label("Dice, or a whole line")
+    dice.fill("2d20kh1")
+    dice.press("Enter")
+    expect(page.get_by_text("about 13.8 on average")).to_be_visible()
+    expect(page.get_by_role("img", name="19: 9%; 20: 10%")).to_be_visible()
+    dice.fill("2d")
+    dice.press("Enter")
+    expect(page.get_by_text("on average")).to_have_count(0)
+    expect(page.locator("section", has=dice).get_by_role("alert")).to_be_visible()
