@@ -30,6 +30,7 @@ class Sparring:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._awake = False
+        host.room.residents.add(GM)
 
     def wake(self) -> None:
         if not self._awake and _next_line(self._host.state):

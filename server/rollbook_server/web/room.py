@@ -36,6 +36,8 @@ class Room:
     def __init__(self) -> None:
         self.guests: dict[Guest, None] = {}
         self._elsewhere: dict[str, tuple[float, Attendance]] = {}
+        # Seats that the server itself plays.
+        self.residents: set[str] = set()
         self._shown: tuple[str, ...] = ()
 
     @property
@@ -45,7 +47,7 @@ class Room:
     def attendance(self, node: str, *, asks: bool = False) -> Attendance:
         seated = [guest for guest in self.guests if guest.seat.id and not guest.closing]
         witnesses = {g.seat.id for g in seated if g.can_witness and not g.stalled}
-        online = {guest.seat.id for guest in seated}
+        online = {guest.seat.id for guest in seated} | self.residents
         return Attendance(node, tuple(sorted(online)), tuple(sorted(witnesses)), asks)
 
     def heard(self, attendance: Attendance) -> bool:
