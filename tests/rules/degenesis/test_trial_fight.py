@@ -41,7 +41,7 @@ def test_with_the_armour_forgotten_once_the_gendo_dies():
     assert t.combatant("Gendo").status == "dead"
     assert notes(last)[-2:] == [
         "Round 4",
-        "Nobody is left to fight. The GM can end it with /fight end",
+        "Nobody is left to fight",
     ]
     assert acting(t) == ["Spit"]
 

@@ -104,7 +104,7 @@ def _next_round(scene: Scene) -> None:
     _give_turn(scene, [])
     scene.tell(Noted("Round {round}", values={"round": fight.round + 1}, tone="heading"))
     if _is_decided(scene):
-        scene.tell(Noted("Nobody is left to fight. The GM can end it with /fight end"))
+        scene.tell(Noted("Nobody is left to fight"))
 
 
 def _is_decided(scene: Scene) -> bool:

@@ -3,9 +3,7 @@
 SENTENCES = {
     # The round.
     "Round {round}": "Runda {round}",
-    "Nobody is left to fight. The GM can end it with /fight end": (
-        "Nie ma już z kim walczyć. MG może zakończyć walkę: /fight end"
-    ),
+    "Nobody is left to fight": "Nie ma już z kim walczyć",
     "All with initiative {score} act at once: wounds wait until the last has acted": (
         "Wszyscy z inicjatywą {score} działają naraz: rany czekają na ostatnią z ich akcji"
     ),
