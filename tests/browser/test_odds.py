@@ -12,10 +12,12 @@ def test_a_player_sees_the_chance_to_hit_and_what_it_leaves_out(server, visit):
     links = seated(server, preset="dry-run")
     play(links["gm"], *FIGHT[:6])
     page = visit(links["ana"], PHONE)
+    button(page, "Attack").tap()
     # 2 or more successes on 8 dice is 247 in 256.
     expect(page.locator(".odds-hint")).to_contain_text("96% to hit")
     expect(page.locator(".odds-hint")).to_contain_text("damage")
     expect(page.locator(".odds-hint")).to_contain_text("which you do not know")
+    expect(page.locator(".take")).to_be_in_viewport(ratio=1)
 
 
 def test_the_gm_weighs_a_duel_an_encounter_and_what_would_change_it(server, visit):

@@ -9,6 +9,7 @@ from rollbook_protocol.dice import SeededDice
 from rollbook_protocol.proof import check_alone, read_log
 from tests.audit.bare import BareTable, lines, rechain
 from tests.audit.corpus import Case, corpus, mutate, verdict
+from tests.audit.evenings import CASTS, evening
 from tests.browser.building import run_in_node
 
 VERIFY = """
@@ -89,3 +90,25 @@ def test_dice_and_digests_match_where_words_are_rejected_and_text_is_odd():
         ];"""
     found = run_in_node(source, {"command": command, "sides": sides})
     assert found == [digest(command), [[die, draw(die)] for die in sides]]
+
+
+def test_honest_evenings_raise_no_alarm_wherever_a_roll_page_starts_to_read():
+    source = """
+        import { fold } from "./core/fold";
+        import { Inquiry } from "./dispute/inquiry";
+        import { checkTail } from "./proof";
+        const answer = (copies) => copies.flatMap((entries) => {
+            let state = {};
+            return entries.flatMap((entry, at) => {
+                const inquiry = new Inquiry(state, entry.seq + 3);
+                state = fold(state, entry);
+                if (at % 9) return [];
+                for (const later of entries.slice(at)) inquiry.add(later);
+                const tail = checkTail(entries.slice(at, at + 15));
+                return [inquiry, ...tail].flatMap(({ problems }) => problems);
+            });
+        });"""
+    tables = [evening(rules, seed, 60) for seed, rules in enumerate(CASTS)]
+    logs = [table.export(seat) for table in tables for seat in ("s1", "s2")]
+    assert disagreements([Case(f"log {at}", log, honest=True) for at, log in enumerate(logs)]) == {}
+    assert run_in_node(source, [list(read_log(io.BytesIO(log)))[:-1] for log in logs]) == []

@@ -8,20 +8,24 @@ import "./pl";
 import { translated } from "./sentences";
 
 const SETTLE_MS = 150;
+const MAY_HAVE_ODDS = /^\/(attack|test|r|roll|gmroll|blindroll) /i;
 
 /** The odds of a line that is about to be sent, from what this seat may know. */
 export function Chance({ line }: { line: string }) {
   const { state } = useTable();
-  const { answer, waiting } = useAnswer<RollOdds>(line.startsWith("/") ? "/odds/line" : "", {
+  const { answer, waiting } = useAnswer<RollOdds>(MAY_HAVE_ODDS.test(line) ? "/odds/line" : "", {
     body: { line },
     version: state.board?.combatants,
     settleMs: SETTLE_MS,
   });
-  if (!answer) return null;
+  if (!answer && !waiting) return null;
   return (
-    // Old figures keep their room while new ones are asked for, so that no button moves.
-    <p class={`odds-gist odds-hint${waiting ? " odds-stale" : ""}`} title={notesOf(answer)}>
-      <Gist odds={answer} />
+    // It takes its room before the figures come, so that no button moves under a thumb.
+    <p
+      class={`odds-gist odds-hint${waiting ? " odds-stale" : ""}`}
+      title={answer && notesOf(answer)}
+    >
+      {answer && <Gist odds={answer} />}
     </p>
   );
 }

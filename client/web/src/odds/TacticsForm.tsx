@@ -42,6 +42,10 @@ export function TacticsForm({ side, tactics, onChange }: Props) {
           [undefined, t("use it")],
           [false, t("do not use it")],
         ])}
+        {pick("salvo", t("Salvoes"), [
+          [undefined, t("single shots")],
+          [true, t("the largest")],
+        ])}
         {pick("defence", t("Defence"), [
           [undefined, t("passive")],
           ["dodge", t("dodge")],

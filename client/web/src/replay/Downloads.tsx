@@ -2,6 +2,7 @@ import { tableApi, tableRequest } from "../core/api";
 import { useTable } from "../core/table";
 import type { PastFight, State } from "../core/wire";
 import { t } from "../core/words";
+import { keptReceipt } from "../live/receipts";
 import { Icon } from "../parts/Icon";
 import { pages } from "../report/history";
 import { Save } from "../report/Save";
@@ -26,7 +27,12 @@ export function SaveRecap({ fight }: { fight?: PastFight }) {
 }
 
 export function Downloads() {
-  const { access, seat, receipt } = useTable();
+  const { access, seat, state, receipt } = useTable();
+  const signed = async () => {
+    const newest = keptReceipt(access.table) ?? receipt;
+    if (!newest) throw new Error(t("This browser holds no receipt yet."));
+    return `${JSON.stringify(newest)}\n`;
+  };
   const log = async () => (await tableRequest(access, "/log")).blob();
   return (
     <section class="panel stack">
@@ -38,22 +44,12 @@ export function Downloads() {
           {t("Log")}
         </Save>
         <p>{t("Your copy of every entry, with the proof of each roll.")}</p>
-        {receipt && (
-          <>
-            {" "}
-            <Save
-              ending={`receipt-${receipt.receipt.seq}.json`}
-              content={async () => `${JSON.stringify(receipt)}\n`}
-            >
-              {t("Receipt")}
-            </Save>
-            <p>
-              {t(
-                "The table's signature on all so far. Keep it, and any later rewriting will show.",
-              )}
-            </p>
-          </>
-        )}
+        <Save ending={`receipt-${state.seq}.json`} content={signed}>
+          {t("Receipt")}
+        </Save>
+        <p>
+          {t("The table's signature on all so far. Keep it, and any later rewriting will show.")}
+        </p>
         <a class="button small" href="/verify.html" download>
           <Icon name="save" /> {t("Verifier")}
         </a>

@@ -3,6 +3,7 @@ import { addPolish } from "../core/words";
 addPolish({
   "a spectator": "widz",
   Recap: "Relacja",
+  "This browser holds no receipt yet.": "Ta przeglądarka nie ma jeszcze pokwitowania.",
   "Take it with you": "Zabierz ze sobą",
   "The whole story, to read or share, in Markdown.":
     "Cała historia do czytania i udostępniania, w Markdownie.",

@@ -5,6 +5,8 @@ import type { Entry, State } from "../core/wire";
 import { type Asked, useAnswer } from "./asking";
 
 const PAGE = 1000;
+// The page has its turn after so many: it may have a roll to witness within two seconds.
+const AT_A_TIME = 250;
 
 /** Whatever takes a stretch of the log, one entry at a time. */
 export interface Reader {
@@ -18,7 +20,10 @@ export async function* pages(access: Access, after: number, until: number) {
   for (let seq = after; seq < until; ) {
     const page = await entriesAfter(access, seq, Math.min(PAGE, until - seq));
     if (!page.length) return;
-    yield page;
+    for (let at = 0; at < page.length; at += AT_A_TIME) {
+      yield page.slice(at, at + AT_A_TIME);
+      await new Promise((resume) => setTimeout(resume));
+    }
     seq += page.length;
   }
 }
