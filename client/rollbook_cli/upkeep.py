@@ -1,4 +1,4 @@
-"""`tables`, `backup`, `restore` and `delete`: these open the store itself, not a server."""
+"""The commands of a server's keeper, which open the store itself."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rollbook_cli.arguments import SERVER
 from rollbook_protocol.refusal import Refusal, did_you_mean
 
 if TYPE_CHECKING:
@@ -50,8 +51,11 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
             "--table", type=_table, action="append", default=[], help="only this one; may repeat"
         )
     delete = add("delete", _delete, "remove a table from a store for good")
-    delete.add_argument("table", metavar="TABLE", type=_table, help="its id, or a link to it")
     delete.add_argument("--yes", action="store_true", help="do not ask")
+    relink = add("relink", _relink, "replace a GM's lost link, and the invite and watch links")
+    relink.add_argument("--server", metavar="URL", help="the address to put in the link")
+    for parser in (delete, relink):
+        parser.add_argument("table", metavar="TABLE", type=_table, help="its id, or a link to it")
 
 
 def _path(text: str) -> Path:
@@ -156,13 +160,38 @@ async def _restore(store: Store, args: argparse.Namespace) -> Report:
     return {"tables": outcomes}, lines or ["The backup holds no tables."]
 
 
+async def _check_table(store: Store, table: str) -> None:
+    tables = await store.tables()
+    if table not in tables:
+        hint = did_you_mean(table, tables) or " `rollbook tables` lists them."
+        raise Refusal("no_table", f"The store holds no table {table}.{hint}")
+
+
+async def _relink(store: Store, args: argparse.Namespace) -> Report:
+    from rollbook_client.addresses import server_address
+    from rollbook_protocol.links import Link
+    from rollbook_server.web.lobby import Lobby
+    from rollbook_server.web.seating import replace_gm_link
+
+    named = (os.environ.get(f"ROLLBOOK_{name}") for name in ("PUBLIC_URL", "SERVER"))
+    server = server_address(args.server or next(filter(None, named), SERVER))
+    await _check_table(store, args.table)
+    lobby = Lobby(store)
+    try:
+        async with lobby.hosting(args.table) as host:
+            link = str(Link(server, args.table, await replace_gm_link(host)))
+    finally:
+        await lobby.close()
+    return {"table": args.table, "gm": link}, [
+        f"The GM's new link: {link}",
+        "The invite and the watch link are new too: the table shows them. Players keep theirs.",
+    ]
+
+
 async def _delete(store: Store, args: argparse.Namespace) -> Report:
     from rollbook_client.narration import harmless
 
-    tables = await store.tables()
-    if args.table not in tables:
-        hint = did_you_mean(args.table, tables) or " `rollbook tables` lists them."
-        raise Refusal("no_table", f"The store holds no table {args.table}.{hint}")
+    await _check_table(store, args.table)
     if not args.yes:
         if not sys.stdin.isatty():
             raise Refusal("not_confirmed", "Deleting cannot be undone. Add --yes to go ahead.")

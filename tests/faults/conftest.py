@@ -38,3 +38,8 @@ def node(store_url, tmp_path):
     with ServerProcess(tmp_path, store_url) as node:
         yield node
     assert "error:" not in node.log.read_text()
+
+
+@pytest.fixture
+def store_flags(store_url, node):
+    return ["--redis", store_url] if store_url else ["--data", node.data]

@@ -1,12 +1,15 @@
 """Tables of real clients that keep rolling, with each table's seats spread over the nodes."""
 
 import asyncio
+import json
 import secrets
+import subprocess
+import sys
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from msgspec.structs import replace
 
-from rollbook_client import Client, Server, Table
+from rollbook_client import Client, Refusal, Server, Table
 from rollbook_protocol.links import Link
 from tests.faults.promises import Diary, check_promises
 
@@ -21,6 +24,11 @@ async def until(condition):
     async with asyncio.timeout(PATIENCE_S):
         while not condition():
             await asyncio.sleep(0.005)
+
+
+async def rollbook(*words):
+    command = [sys.executable, "-m", "rollbook_cli", *map(str, words), "--json"]
+    return json.loads(await asyncio.to_thread(subprocess.check_output, command))
 
 
 class Party:
@@ -89,8 +97,13 @@ class Crowd:
     async def _roll(self, client):
         while self._rolling:
             verb = "/gmroll" if self._rolls[client] % 4 == 3 else "/roll"
-            await client.send(f"{verb} 3d6 # {secrets.token_hex(6)}")
-            self._rolls[client] += 1
+            try:
+                await client.send(f"{verb} 3d6 # {secrets.token_hex(6)}")
+                self._rolls[client] += 1
+            except Refusal as refusal:
+                # It comes only with a `log_broken`, which is judged at the end.
+                if refusal.code != "roll_lost":
+                    raise
             await asyncio.sleep(0.05)
 
 

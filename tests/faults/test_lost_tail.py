@@ -1,20 +1,12 @@
 """Where entries do get lost, the table is told and the dice move on."""
 
 import asyncio
-import json
-import subprocess
-import sys
 from contextlib import ExitStack
 
 from rollbook_client import Client
-from tests.faults.crowd import at, crowd, party, until
+from tests.faults.crowd import at, crowd, party, rollbook, until
 from tests.support.redis import Sentinels, wait_until
 from tests.support.server import ServerProcess
-
-
-async def rollbook(*words):
-    command = [sys.executable, "-m", "rollbook_cli", *map(str, words), "--json"]
-    return json.loads(await asyncio.to_thread(subprocess.check_output, command))
 
 
 def causes(table):
@@ -37,14 +29,13 @@ async def test_a_sentinel_failover_that_loses_the_tail_is_shown(tmp_path):
             await everyone.check(may_lose=True)
 
 
-async def test_a_restore_under_a_running_table_is_shown(node, store_url, tmp_path):
-    store = ["--redis", store_url] if store_url else ["--data", node.data]
+async def test_a_restore_under_a_running_table_is_shown(node, store_flags, tmp_path):
     async with crowd([node.url], tables=1) as everyone:
         (table,) = everyone.parties
         only = ["--table", table.links.table]
-        await rollbook("backup", tmp_path / "saved", *store, *only)
+        await rollbook("backup", tmp_path / "saved", *store_flags, *only)
         await everyone.plays_on()
-        done = await rollbook("restore", tmp_path / "saved", *store, "--force")
+        done = await rollbook("restore", tmp_path / "saved", *store_flags, "--force")
         assert done == {"tables": {table.links.table: "restored"}}
         await until(lambda: all("restored" in seen for seen in causes(table)))
         await everyone.check(may_lose=True)

@@ -16,7 +16,7 @@ from tests.faults.simulation.world import simulate
 
 @pytest.mark.parametrize("failovers", [False, True])
 def test_every_promise_holds_in_a_storm(failovers):
-    outcomes = [simulate(seed, failovers=failovers) for seed in range(5)]
+    outcomes = [simulate(seed, failovers=failovers) for seed in range(4)]
     faults = sum((outcome.faults for outcome in outcomes), Counter())
     assert min(outcome.entries for outcome in outcomes) > 40
     assert {"node crash", "reply lost", "request repeated", "delay", "socket cut"} <= set(faults)

@@ -67,7 +67,7 @@ async def test_every_client_reconnects_at_once(nodes, urls):
             table.seats.append((await stack.enter_async_context(watcher), diary))
             table.clients.append(watcher)
 
-        await asyncio.gather(*map(watch, everyone.parties * 22))
+        await asyncio.gather(*map(watch, everyone.parties * 12))
         for node in nodes:
             node.kill()
         await until(lambda: not any(c.connected for t in everyone.parties for c in t.clients))

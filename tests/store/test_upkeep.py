@@ -82,6 +82,7 @@ def test_a_backup_replaces_only_a_backup_and_only_when_told(run, table):
         ("restore missing --data elsewhere", "Cannot read missing"),
         ("restore rollbook-data/rollbook.sqlite", "is not a backup"),
         ("delete 0 --yes", "holds no table 0"),
+        ("relink 0", "holds no table 0"),
         ("tables --redis localhost", "must begin with redis://"),
     ],
 )
