@@ -173,6 +173,15 @@ async def test_followers_hear_other_nodes(store, other, table):
     await until(lambda: ear.seqs == [0])
 
 
+async def test_a_new_follower_hears_no_old_news(store, other, table):
+    await fill(store, table)
+    await store.announce(table, b"old")
+    ear = await listen(other, table)
+    await store.announce(table, b"new")
+    await until(lambda: b"new" in ear.news)
+    assert ear.news == [b"new"]
+
+
 async def test_unfollow_ends_the_news_and_follow_brings_it_back(store, other, table):
     await fill(store, table)
     gone = await listen(other, table)

@@ -36,7 +36,7 @@ class SqliteStore:
         self._node = secrets.token_hex(8)
         self._followers: dict[str, Follower] = {}
         self._heads: dict[str, tuple[int, str] | None] = {}
-        self._last_news: int = self._one("SELECT max(id) FROM news") or 0
+        self._last_news = 0
         self._poller = asyncio.create_task(self._poll())
 
     async def create(self, table: str, keys: Keys, first: Record) -> None:
@@ -98,6 +98,9 @@ class SqliteStore:
         await self._writes.add(partial(writes.keep_snapshot, table, data))
 
     async def follow(self, table: str, follower: Follower) -> None:
+        if not self._followers:
+            # Nobody polled meanwhile, and old news would tell of seats that have left.
+            self._last_news = self._one("SELECT max(id) FROM news") or 0
         self._heads[table] = await self.head(table)
         self._followers[table] = follower
 

@@ -19,6 +19,9 @@ NEWS_KEPT = 10_000
 def commit(db: Connection, writes: list[Write]) -> list[bool]:
     """Do all of `writes` with one fsync."""
     appends = [write for write in writes if isinstance(write, tuple)]
+    # The usual batch needs one statement, which is a transaction by itself.
+    if len(appends) == len(writes) and _insert(db, appends) == len(appends):
+        return [True] * len(writes)
     with db:
         db.execute("BEGIN IMMEDIATE")
         all_stored = _insert(db, appends) == len(appends)
