@@ -191,3 +191,20 @@ async def test_a_table_plays_on_while_its_slot_moves(opened):
         assert await store.append("t", record(4))
         await until(lambda: 4 in ear.seqs)
         assert target.call("XLEN", names("t").log) == 4
+
+
+async def test_a_shards_replica_takes_over(opened):
+    with Cluster() as cluster:
+        store, other = await opened(cluster.url), await opened(cluster.url)
+        await fill(store, "t", 2)
+        ear = await listen(other, "t")
+        (shard,) = [shard for shard in cluster.shards if shard.call("DBSIZE")]
+        replica = cluster.add_replica(shard)
+        wait_until(lambda: replica.call("DBSIZE") == shard.call("DBSIZE"), "replication")
+        shard.kill()
+        assert "Cannot reach" in await refusal(store.append("t", record(3)))
+        replica.call("CLUSTER", "FAILOVER", "TAKEOVER")
+        await until(lambda: 0 in ear.seqs)
+        await until(lambda: store._servers.holder(names("t").slot).address.port == replica.port)
+        assert await store.append("t", record(3))
+        await until(lambda: 3 in ear.seqs)

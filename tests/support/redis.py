@@ -183,3 +183,12 @@ class Cluster(ExitStack):
             )
             self.url = _url("cluster", self.shards[:2], "", password, tls)
             self.push(stack.pop_all())
+
+    def add_replica(self, shard):
+        bus, primary = free_port(), shard.call("CLUSTER", "MYID")
+        replica = self.enter_context(RedisServer({"cluster-enabled": "yes", "cluster-port": bus}))
+        for other in self.shards:
+            other.call("CLUSTER", "MEET", "127.0.0.1", replica.port, bus)
+        wait_until(lambda: replica.call("CLUSTER", "REPLICATE", primary), "the replica to join")
+        wait_until(lambda: "state:ok" in replica.call("CLUSTER", "INFO"), "the replica to settle")
+        return replica
