@@ -21,7 +21,7 @@ def run(args: Namespace) -> int:
     rules, text = rule_set(args.rules), draft(" ".join(args.text)).text
     line = "/" + text.strip().removeprefix("/")
     verb = split_verb(line)[0]
-    if verb == "test" and verb not in scene_verbs(rules):
+    if verb == "test" and rules.name == "freeform":
         raise Refusal(
             "usage", "A test needs its game: add --rules degenesis or --rules strefa-zero."
         )

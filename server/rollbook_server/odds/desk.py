@@ -10,8 +10,9 @@ import sys
 import threading
 import time
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import IO
 
@@ -29,27 +30,33 @@ _log = logging.getLogger(__name__)
 class Desk:
     """The process starts with the first question, and goes when none has come for a while."""
 
-    def __init__(self, waiting: int, waiting_a_table: int, seconds: float) -> None:
-        self._most, self._most_a_table, self._seconds = waiting, waiting_a_table, seconds
+    def __init__(self, waiting: int, waiting_a_seat: int, seconds: float) -> None:
+        self._most, self._most_a_seat, self._seconds = waiting, waiting_a_seat, seconds
         self._waiting: Counter[str] = Counter()
         self._queue: SimpleQueue[tuple[Question, Future[Reply]]] = SimpleQueue()
         self._clerk: threading.Thread | None = None
         self._process: subprocess.Popen[bytes] | None = None
 
-    async def ask(self, table: str, question: Question) -> bytes:
-        if self._waiting.total() >= self._most or self._waiting[table] >= self._most_a_table:
+    @contextmanager
+    def place(self, seat: str) -> Iterator[None]:
+        """A place in the queue, to hold while a question is made ready and answered."""
+        if self._waiting.total() >= self._most or self._waiting[seat] >= self._most_a_seat:
             raise Refusal("busy", "The odds are busy with other questions. Ask again in a moment.")
+        self._waiting[seat] += 1
+        try:
+            yield
+        finally:
+            self._waiting -= Counter([seat])
+
+    async def ask(self, question: Question) -> bytes:
+        """Cancelled before its turn, the question is never worked on."""
         if self._clerk is None:
             self._clerk = threading.Thread(target=self._serve, name="odds", daemon=True)
             self._clerk.start()
             atexit.register(self._kill)
         promised: Future[Reply] = Future()
         self._queue.put((question, promised))
-        self._waiting[table] += 1
-        try:
-            reply = await asyncio.wrap_future(promised)
-        finally:
-            self._waiting -= Counter([table])
+        reply = await asyncio.wrap_future(promised)
         if reply.refusal:
             raise Refusal(*reply.refusal)
         return reply.body

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
@@ -15,6 +16,7 @@ from rollbook_protocol.entries import copy_for, read_entry
 from rollbook_protocol.events import Rolled
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import State, fold
+from rollbook_server.notation.limits import MAX_TOTAL
 from rollbook_server.odds.desk import Desk
 from rollbook_server.odds.fights.limits import MAX_FIGHTS, MAX_SEED, check_work
 from rollbook_server.odds.fights.matchup import Tactics, against_encounter, as_it_stands
@@ -26,8 +28,8 @@ from rollbook_server.web import shelf
 from rollbook_server.web.access import Visitor, body, visitor
 
 # Two desks, so that a player's chance to hit never waits for a GM's study.
-_ROLLS = Desk(waiting=200, waiting_a_table=30, seconds=60)
-_FIGHTS = Desk(waiting=12, waiting_a_table=4, seconds=120)
+_ROLLS = Desk(waiting=200, waiting_a_seat=10, seconds=60)
+_FIGHTS = Desk(waiting=12, waiting_a_seat=4, seconds=120)
 # About a millisecond of folding, after which live play has its turn.
 _ENTRIES_AT_A_TIME = 20
 
@@ -58,45 +60,37 @@ class _PastFight(Struct, forbid_unknown_fields=True):
     fight: int | None = None
 
 
-async def _line(request: Request) -> Response:
-    caller, line = await visitor(request), (await body(request, _Line)).line
-    board = replace(caller.state.board, encounters=())
-    return await _ask(request, _ROLLS, OfLine(caller.state.rules, board, caller.seat, line))
+async def _line(request: Request, caller: Visitor) -> Question:
+    line, board = (await body(request, _Line)).line, replace(caller.state.board, encounters=())
+    return OfLine(caller.state.rules, board, caller.seat, line)
 
 
-async def _rolled(request: Request) -> Response:
-    caller, roll = await visitor(request), (await body(request, _Roll)).roll
-    if any(abs(term.value) > limits.NUMBER * limits.NUMBER for term in roll.result):
+async def _rolled(request: Request, caller: Visitor) -> Question:
+    roll = (await body(request, _Roll)).roll
+    if any(abs(term.value) > MAX_TOTAL for term in roll.result):
         raise Refusal("bad_request", "That is no roll from a log.")
-    shown = Rolled(reading=roll.reading, result=roll.result)
-    return await _ask(request, _ROLLS, OfRoll(caller.state.rules, shown))
+    return OfRoll(caller.state.rules, Rolled(reading=roll.reading, result=roll.result))
 
 
-def _fight_route(name: str, topic: Topic | None) -> Route:
-    async def respond(request: Request) -> Response:
-        board, wish = (await _gm(request)).state.board, await body(request, _Fight)
-        if wish.preset:
-            board = replace(board, house=board.house | preset(rule_set("degenesis"), wish.preset))
-        matchup = (
-            against_encounter(board, wish.encounter) if wish.encounter else as_it_stands(board)
-        )
-        matchup = replace(matchup, tactics=wish.tactics, foe_tactics=wish.foe_tactics)
-        check_work(len(matchup.everyone), wish.fights or 1)
-        question = OfFight(topic or wish.by, matchup, wish.fights, wish.seed, wish.who, wish.most)
-        return await _ask(request, _FIGHTS, question)
-
-    return _route(name, respond)
+async def _fight(topic: Topic | None, request: Request, caller: Visitor) -> Question:
+    _check_may_ask_of_fights(caller)
+    board, wish = caller.state.board, await body(request, _Fight)
+    if wish.preset:
+        board = replace(board, house=board.house | preset(rule_set("degenesis"), wish.preset))
+    matchup = against_encounter(board, wish.encounter) if wish.encounter else as_it_stands(board)
+    matchup = replace(matchup, tactics=wish.tactics, foe_tactics=wish.foe_tactics)
+    check_work(len(matchup.everyone), wish.fights or 1)
+    return OfFight(topic or wish.by, matchup, wish.fights, wish.seed, wish.who, wish.most)
 
 
-async def _timeline(request: Request) -> Response:
-    caller, wanted = await _gm(request), (await body(request, _PastFight)).fight
+async def _timeline(request: Request, caller: Visitor) -> Question:
+    _check_may_ask_of_fights(caller)
+    wanted = (await body(request, _PastFight)).fight
     fights = [fight for fight in caller.state.fights if wanted in (None, fight.started)]
     if not fights:
         raise Refusal("no_odds", "This table has had no such fight.")
-    state, steps = State(), Steps(fights[-1].started)
-    async for page in shelf.pages(
-        caller.store, caller.table, 0, fights[-1].ended or caller.state.seq
-    ):
+    state, steps, last = State(), Steps(fights[-1].started), fights[-1].ended or caller.state.seq
+    async for page in shelf.pages(caller.store, caller.table, 0, last):
         for stored in page:
             entry = read_entry(copy_for(caller.seat.id, stored))
             before, state = state, fold(state, entry)
@@ -105,37 +99,49 @@ async def _timeline(request: Request) -> Response:
                 await asyncio.sleep(0)
     if not steps.steps:
         raise Refusal("no_odds", "That fight never had two sides.")
-    return await _ask(request, _FIGHTS, OfPastFight(steps.steps))
+    return OfPastFight(steps.steps)
 
 
-async def _gm(request: Request) -> Visitor:
-    caller = await visitor(request)
+def _check_may_ask_of_fights(caller: Visitor) -> None:
     if caller.seat.role != "gm":
         raise Refusal("gm_only", "The odds of a fight need the foes' sheets: only the GM may ask.")
     if caller.state.rules != "degenesis":
         raise Refusal("no_odds", "Only Degenesis has rules from which to play a whole fight.")
-    return caller
 
 
-async def _ask(request: Request, desk: Desk, question: Question) -> Response:
-    csv = request.query_params.get("format") == "csv"
-    found = await desk.ask(request.path_params["table"], replace(question, csv=csv))
-    if not csv:
-        return Response(found, media_type="application/json")
-    headers = {"content-disposition": 'attachment; filename="odds.csv"'}
-    return Response(found, headers=headers, media_type="text/csv")
+def _route(name: str, desk: Desk, read: Callable[[Request, Visitor], Awaitable[Question]]) -> Route:
+    async def respond(request: Request) -> Response:
+        caller, csv = await visitor(request), request.query_params.get("format") == "csv"
+        with desk.place(f"{caller.table}/{caller.seat.id}"):
+            question = replace(await read(request, caller), csv=csv)
+            found = await _while_connected(request, desk.ask(question))
+        if not csv:
+            return Response(found, media_type="application/json")
+        headers = {"content-disposition": f'attachment; filename="odds-{name}.csv"'}
+        return Response(found, headers=headers, media_type="text/csv")
 
-
-def _route(name: str, respond: Callable[[Request], Awaitable[Response]]) -> Route:
     return Route("/api/tables/{table}/odds/" + name, respond, methods=["POST"])
 
 
+async def _while_connected(request: Request, work: Awaitable[bytes]) -> bytes:
+    # The body has been read, so all that is left to receive is the hang-up.
+    answer, gone = asyncio.ensure_future(work), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait((answer, gone), return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            raise ClientDisconnect
+        return answer.result()
+    finally:
+        answer.cancel()
+        gone.cancel()
+
+
 routes = [
-    _route("line", _line),
-    _route("rolled", _rolled),
-    _fight_route("fight", "fight"),
-    _fight_route("matters", "matters"),
-    _fight_route("compare", None),
-    _fight_route("sweep", "sweep"),
-    _route("timeline", _timeline),
+    _route("line", _ROLLS, _line),
+    _route("rolled", _ROLLS, _rolled),
+    _route("fight", _FIGHTS, partial(_fight, "fight")),
+    _route("matters", _FIGHTS, partial(_fight, "matters")),
+    _route("compare", _FIGHTS, partial(_fight, None)),
+    _route("sweep", _FIGHTS, partial(_fight, "sweep")),
+    _route("timeline", _FIGHTS, _timeline),
 ]
