@@ -1,6 +1,5 @@
 """Compute a roll's dice again, from its secret, its command and its witness."""
 
-import hmac
 import re
 import struct
 from hashlib import sha256
@@ -15,7 +14,8 @@ from rollbook_protocol.proof.shapes import Opened
 from rollbook_protocol.proof.values import Json
 
 _HEX = re.compile("[0-9a-f]{32,}").fullmatch
-_WORDS = struct.Struct(">8I").unpack
+_LAST_FIRST = struct.Struct("<8I").unpack
+_INNER, _OUTER = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
 _SILENCE = NO_WITNESS.hex()
 
 
@@ -66,9 +66,8 @@ def _open(roll: Roll, part: Opened, checked: Checked) -> None:
         checked.fault("lane", "The secret, the lane and the roller do not belong together.", seq)
     if not part.drawn:
         checked.fault("lane", f"Secret {roll.n} of seat {roll.seat} is used up for no dice.", seq)
-    if (opened.witness is not None and not HEX32(witness)) or (
-        opened.declared or 0
-    ) != roll.declared:
+    answers = (opened.declared or 0) == roll.declared
+    if not answers or not (witness is _SILENCE or HEX32(witness)):
         checked.fault("witness", "The witness does not answer the roll that was declared.", seq)
         return
     if (witness == _SILENCE) != (roll.missed or not roll.declared):
@@ -98,18 +97,21 @@ def _open(roll: Roll, part: Opened, checked: Checked) -> None:
 
 def _wrong_die(secret: bytes, prefix: bytes, shown: Dice) -> str:
     """Not SeededDice: a fault in the dealer's code must not be in its checker too."""
-    at = block = 0
-    while at < len(shown):
-        for word in _WORDS(hmac.digest(secret, prefix + block.to_bytes(4), "sha256")):
-            sides, face = shown[at]
-            if word >= 2**32 - 2**32 % sides:
-                continue
-            at += 1
-            if face != word % sides + 1:
-                return (
-                    f"Die {at} (a d{sides}) shows {face}, but the secret gives {word % sides + 1}."
-                )
-            if at == len(shown):
+    # HMAC by its definition: OpenSSL takes longer to set one up than to hash twice.
+    key = secret + bytes(32)
+    outer, inner = key.translate(_OUTER), key.translate(_INNER) + prefix
+    words: list[int] = []
+    block = 0
+    for at, (sides, face) in enumerate(shown):
+        while True:
+            if not words:
+                mac = sha256(outer + sha256(inner + block.to_bytes(4)).digest()).digest()
+                words, block = list(_LAST_FIRST(mac[::-1])), block + 1
+            word = words.pop()
+            rest = word % sides
+            # Only a word in the last, broken run of `sides` numbers is thrown away.
+            if word - rest + sides <= 2**32:
                 break
-        block += 1
+        if face != rest + 1:
+            return f"Die {at + 1} (a d{sides}) shows {face}, but the secret gives {rest + 1}."
     return ""
