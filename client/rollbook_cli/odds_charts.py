@@ -2,7 +2,7 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -31,17 +31,23 @@ def _roll(odds: RollOdds) -> Iterator[Text]:
     figures += [f"{figure.label} {_percent(figure.chance)}" for figure in odds.figures]
     figures.append(f"mean {odds.measure} {odds.mean:,.4f}".rstrip("0").rstrip("."))
     yield Text.assemble((harmless(odds.reading), "bold"), f": {', '.join(figures)}")
-    yield from _histogram(odds.measure, *odds.binned(_MOST_BARS))
+    yield from _histogram(odds.measure, *odds.binned(_MOST_BARS), odds.distribution)
     if odds.triggers:
-        yield from _histogram("Triggers", odds.triggers, 1)
+        yield from _histogram("Triggers", odds.triggers, 1, odds.triggers)
     yield from _notes(odds.notes)
 
 
-def _histogram(measure: str, bars: dict[int, float], width: int) -> Iterator[Text]:
+def _histogram(
+    measure: str, bars: dict[int, float], width: int, values: Collection[int]
+) -> Iterator[Text]:
     rows: list[list[_Cell]] = []
     tallest, at_least = max(bars.values()), 1.0
     for value, chance in bars.items():
         label = f"{value} to {value + width - 1}" if width > 1 else str(value)
+        if value == min(bars) and value > min(values):
+            label = f"up to {value + width - 1}"
+        elif value == max(bars) and value + width <= max(values):
+            label = f"{value} and up"
         rows.append([label, _percent(chance), _percent(at_least), (chance / tallest, "cyan")])
         at_least = max(at_least - chance, 1e-300)
     yield from _table([measure, "chance", "at least", ""], rows, names=False)
@@ -126,7 +132,7 @@ def _percent(chance: float) -> str:
     """Never rounded into a certainty."""
     if 0 < chance < 0.00005:
         return "<0.01%"
-    return ">99.99%" if 0.99995 < chance < 1 - 1e-12 else f"{chance:.2%}"
+    return ">99.99%" if 0.99995 < chance < 1 - 1e-12 else f"{round(chance, 12):.2%}"
 
 
 def _table(head: list[str], rows: list[list[_Cell]], names: bool = True) -> Iterator[Text]:

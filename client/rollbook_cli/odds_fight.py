@@ -128,7 +128,7 @@ class _Progress:
             live = sys.stderr.isatty()
             self._due = time.monotonic() + (0.1 if live else 5)
             self.shown = live
-            line = f"{played / self._fights:4.0%} of {self._fights:,} fights. Ctrl-C stops."
+            line = f"{played / self._fights:4.0%} done. Ctrl-C stops and shows the figures so far."
             print(f"\r{line}" if live else f"{line}\n", end="", file=sys.stderr, flush=True)
         return not self.stopped
 

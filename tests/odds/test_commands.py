@@ -91,7 +91,7 @@ def test_what_is_refused(rollbook, words, status, says):
 def test_a_long_run_shows_progress_and_stops_with_what_it_has():
     words = [*COMMAND, *DUEL, "--sampled", "--fights", "100000000", "--jobs", "1"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
-        assert "of 100,000,000 fights" in run.stderr.readline()
+        assert "% done" in run.stderr.readline()
         run.send_signal(signal.SIGINT)
         out, err = run.communicate(timeout=120)
     assert run.returncode == 130 and "Stopped early" in err and "Traceback" not in err

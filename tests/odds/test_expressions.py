@@ -122,6 +122,7 @@ def test_explosions_and_products_agree_with_icepool(line, theirs):
 def test_known_figures():
     assert odds("2d20kh1").mean == pytest.approx(13.825, abs=1e-12)
     assert odds("12d6t4>=4").as_dict()[1] == pytest.approx(3797 / 4096, abs=1e-14)
+    assert odds("2d100xo>=1dl1dh1").mean == pytest.approx(101)
     assert odds("d1xo").as_dict() == {2: 1}
     assert odds("6/(2*d2-3)").as_dict() == {-6: 0.5, 6: 0.5}
 
@@ -139,7 +140,16 @@ def test_large_rolls(line, mean):
 
 
 @pytest.mark.parametrize(
-    "line", ["1000d10000", "500d1000kh250", "d10000*d10000", "1000d6!", "d100x>=2", "900d6ro1"]
+    "line",
+    [
+        "1000d10000",
+        "500d1000kh250",
+        "d10000*d10000",
+        "1000d6!",
+        "d100x>=2",
+        "900d6ro1",
+        "400d6x=2dl",
+    ],
 )
 def test_work_past_the_limit_is_refused_at_once(line):
     started = time.process_time()

@@ -135,7 +135,7 @@ def test_past_a_limit_it_refuses():
 def test_what_matters_is_what_a_better_sheet_would_give():
     ranked = study(variants.what_matters(matchup()), QUICK)
     changes = {row.label: row.change for row in ranked.rows}
-    assert list(changes.values()) == sorted(changes.values(), reverse=True)
+    assert list(changes.values()) == pytest.approx(sorted(changes.values(), reverse=True))
     assert changes["Melee +1"] == pytest.approx(changes["Splayer handling +1"])
     assert "Charisma" in ranked.notes[0] and "Willpower" in ranked.notes[0]
     for label, old, new in [
@@ -150,7 +150,7 @@ def test_what_matters_is_what_a_better_sheet_would_give():
 def test_what_matters_for_a_creature():
     ranked = study(variants.what_matters(matchup(), "gen"), QUICK)
     assert {"Flesh +1", "Initiative +1", "Bite dice +1"} <= {row.label for row in ranked.rows}
-    assert all(row.change < 0 for row in ranked.rows)
+    assert ranked.rows[0].change < ranked.rows[-1].change < 0
 
 
 def test_tactics_presets_and_the_number_of_foes():
@@ -171,3 +171,11 @@ def test_an_encounter_meets_the_party_with_its_wounds():
     assert round(forecast(against_encounter(table.board, "den"), QUICK).win, 6) == 0.461473
     table.play("/set Spit flesh 3")
     assert forecast(against_encounter(table.board, "den"), QUICK).win < 0.1
+
+
+def test_a_party_of_two_is_not_set_against_itself():
+    table = seated(["spit", "spit"], ["gendo"])
+    table.script("/fight end \n /encounter save Den \n /remove Gendo")
+    assert len(against_encounter(table.board, "Den").party) == 2
+    with pytest.raises(Refusal, match="two sides"):
+        as_it_stands(table.board)

@@ -90,7 +90,7 @@ async def test_the_timeline_marks_the_roll_that_turned_a_fight(table):
 
 async def test_work_past_a_limit_and_bad_requests_are_refused(table):
     await table.play("/add spit \n /add gendo x3")
-    assert await table.refusal("fight", fights=2_500_001) == (400, "odds_too_large")
+    assert await table.refusal("fight", fights=3_000_000) == (400, "odds_too_large")
     assert await table.refusal("sweep", fights=1_000_000) == (400, "odds_too_large")
     assert await table.refusal("sweep", most=21) == (400, "odds_too_large")
     assert await table.refusal("line", line="/roll 1000d10000") == (400, "odds_too_large")

@@ -54,7 +54,7 @@ class RollOdds(Struct, frozen=True, kw_only=True):
         if len(self.distribution) <= most:
             return self.distribution, 1
         # Tails that no chart could show are gathered into its first and last bar.
-        faint = max(self.distribution.values()) / 10_000
+        faint = max(self.distribution.values()) / 500
         seen = [value for value, chance in self.distribution.items() if chance > faint]
         low, high = seen[0], seen[-1]
         width = -(-(high - low + 1) // most)

@@ -75,7 +75,7 @@ def _chain(
     pool: Pool, scores: Ints, chances: Floats, exploding: Floats, budget: Budget
 ) -> Distribution:
     """One die with all that it sets off."""
-    again, burst = min(float(exploding.sum()), 1), _die(scores, exploding).alone()
+    again, burst = float(exploding.sum() / chances.sum()), _die(scores, exploding).alone()
     calm = _die(scores, chances - exploding).alone() if (chances > exploding).any() else burst
     if pool.explode_once:
         both = added(burst, _die(scores, chances).alone(), budget)
@@ -108,10 +108,11 @@ def _exploded_and_kept(
 
     # Pools that differ only in dice that are dropped share their total.
     weights: dict[tuple[tuple[int, int, range], ...], float] = {}
-    for calm, bursts, chance in _counts(pool, min(float(exploding.sum()), 1)):
+    counts = list(_counts(pool, float(exploding.sum() / chances.sum())))
+    budget.spend(1_000_000 * sum(len(splits(calm)) for calm, _, _ in counts))
+    for calm, bursts, chance in counts:
         kept = pool.kept(calm + bursts)
         for low, split in splits(calm):
-            budget.spend(0)
             parts, start = [], 0
             for band, dice in enumerate((low, bursts, calm - low)):
                 if own := range(max(kept.start - start, 0), min(kept.stop - start, dice)):

@@ -14,7 +14,7 @@ from .answers import Answer, RollOdds
 from .distribution import MAX_WORK, Budget
 from .fights import variants
 from .fights.forecast import forecast
-from .fights.limits import MAX_WORK_AT_A_TABLE, check_work
+from .fights.limits import check_work, most_fights
 from .fights.matchup import Matchup
 from .fights.sampling import Run
 from .fights.studies import study, timeline
@@ -26,7 +26,8 @@ from .spreadsheet import as_csv
 _WORK_FOR_A_LINE = MAX_WORK // 10
 _BARS = 200
 _USUAL_FIGHTS = 20_000
-_USUAL_WORK = MAX_WORK_AT_A_TABLE // 5
+# Unless asked for more, a question takes this part of what it may.
+_USUAL_SHARE = 5
 
 
 def main() -> None:
@@ -72,10 +73,10 @@ def _variants(question: OfFight) -> variants.Variants:
 
 
 def _run(matchups: Sequence[Matchup], fights: int | None, seed: int) -> Run:
-    fighters = sum(len(matchup.everyone) for matchup in matchups)
+    sizes = [len(matchup.everyone) for matchup in matchups]
     if fights is None:
-        fights = min(_USUAL_FIGHTS, _USUAL_WORK // max(1, fighters))
-    check_work(fighters, fights)
+        fights = min(_USUAL_FIGHTS, max(1, most_fights(sizes) // _USUAL_SHARE))
+    check_work(sizes, fights)
     return Run(fights, seed)
 
 

@@ -79,7 +79,7 @@ async def _fight(topic: Topic | None, request: Request, caller: Visitor) -> Ques
         board = replace(board, house=board.house | preset(rule_set("degenesis"), wish.preset))
     matchup = against_encounter(board, wish.encounter) if wish.encounter else as_it_stands(board)
     matchup = replace(matchup, tactics=wish.tactics, foe_tactics=wish.foe_tactics)
-    check_work(len(matchup.everyone), wish.fights or 1)
+    check_work([len(matchup.everyone)], wish.fights or 1)
     return OfFight(topic or wish.by, matchup, wish.fights, wish.seed, wish.who, wish.most)
 
 

@@ -111,10 +111,10 @@ def _is_brief(tag: Tag) -> bool:
 
 def left_out(matchup: Matchup, fighters: list[Fighter]) -> tuple[str, ...]:
     """The mechanics that could matter in this fight, and that the odds do not play."""
-    notes = ["Nobody flees, moves, delays, heals, helps or attacks a mind."]
+    notes = ["Fleeing, moving, delaying, healing, helping and mental attacks."]
     weapons = [[swing.blow.weapon for swing in fighter.swings] for fighter in fighters]
     if any(weapon.shoots for held in weapons for weapon in held):
-        notes.append("Range: every shot is at close range, and spare ammunition never runs out.")
+        notes.append("Range (every shot is close) and running out of spare ammunition.")
     if {matchup.tactics.defence, matchup.foe_tactics.defence} != {"passive"}:
         notes.append("Counterattacks with anything but the melee weapon in hand.")
     if matchup.asking:

@@ -1,5 +1,7 @@
 """How large a forecast may be."""
 
+from collections.abc import Iterable
+
 from rollbook_protocol.refusal import Refusal
 
 MAX_FIGHTERS = 100
@@ -11,17 +13,22 @@ MAX_FIGHTS = 100_000_000
 MAX_SEED = 2**53 - 1
 # The most foes that a sweep counts up to.
 MAX_SWEEP = 20
-# A server's work is counted in fighters, times fights, times the rows of a study.
-MAX_WORK_AT_A_TABLE = 10_000_000
+# About half a minute of one core.
+MAX_WORK_AT_A_TABLE = 400_000_000
 # The steps of a fight that a timeline follows.
 MAX_STEPS = 500
 
 
-def check_work(fighters: int, fights: int) -> None:
-    """`fighters` counts those of every row of a study."""
-    if fighters * fights > MAX_WORK_AT_A_TABLE:
+def most_fights(sizes: Iterable[int]) -> int:
+    """How many fights a server plays for each row of a study, with so many fighters in each."""
+    # Each fighter acts, and each action looks over all of them.
+    return MAX_WORK_AT_A_TABLE // sum(fighters * (fighters + 30) for fighters in sizes)
+
+
+def check_work(sizes: Iterable[int], fights: int) -> None:
+    if fights > (most := most_fights(sizes)):
         raise Refusal(
             "odds_too_large",
-            f"A server plays at most {MAX_WORK_AT_A_TABLE // fighters:,} fights of this size. "
+            f"A server plays at most {most:,} fights of this size. "
             "Ask for fewer, or use rollbook simulate.",
         )

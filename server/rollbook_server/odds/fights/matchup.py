@@ -51,7 +51,10 @@ class Matchup(Struct, frozen=True):
 
 
 def as_it_stands(board: Board) -> Matchup:
-    party, foes = _sides(tuple(board.combatants.values()))
+    everyone, party = tuple(board.combatants.values()), _party(board)
+    if len(everyone) == 2 and len(party) != 1 and not any(c.side == "party" for c in everyone):
+        party = everyone[:1]
+    foes = tuple(c for c in everyone if c not in party)
     if not (party and foes):
         message = "A fight needs two sides. Add combatants, or move some with /side NAME party."
         raise Refusal("no_odds", message)
@@ -63,18 +66,15 @@ def as_it_stands(board: Board) -> Matchup:
 def against_encounter(board: Board, name: str) -> Matchup:
     """A saved encounter against the party, with the wounds that it has now."""
     encounter = pick(name, board.encounters, lambda saved: saved.name, "saved encounter")
-    party, _ = _sides(tuple(board.combatants.values()))
+    party = _party(board)
     if not party:
         message = "There is no party yet. Add characters, or move some with /side NAME party."
         raise Refusal("no_odds", message)
     return Matchup(party, encounter.combatants, board.house)
 
 
-def _sides(everyone: tuple[Combatant, ...]) -> tuple[tuple[Combatant, ...], tuple[Combatant, ...]]:
-    """A GM who plays everyone sets no sides. Then it is characters against creatures, or a duel."""
-    party = [c for c in everyone if c.side == "party"]
-    if not party:
-        party = [c for c in everyone if not sheet_of(c).is_creature]
-    if len(everyone) == 2 and len(party) != 1:
-        party = [everyone[0]]
-    return tuple(party), tuple(c for c in everyone if c not in party)
+def _party(board: Board) -> tuple[Combatant, ...]:
+    """A GM who plays everyone sets no sides. Then the party is the characters."""
+    everyone = board.combatants.values()
+    party = tuple(c for c in everyone if c.side == "party")
+    return party or tuple(c for c in everyone if not sheet_of(c).is_creature)

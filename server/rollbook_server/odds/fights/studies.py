@@ -28,7 +28,8 @@ def study(variants: Variants, run: Run) -> Study:
     notes, idle = [], list(variants.idle)
     if variants.ranked:
         idle += [row.label for row in rows if abs(row.change or 0) < _NO_CHANGE]
-        rows = sorted((r for r in rows if r.label not in idle), key=lambda r: -(r.change or 0))
+        rows = [row for row in rows if row.label not in idle]
+        rows.sort(key=lambda row: -variants.ranked * round(row.change or 0, 10))
     if idle:
         notes.append(f"No effect: {', '.join(label.removesuffix(' +1') for label in idle)}.")
     if base and (noise := max((hypot(base.margin, row.margin) for row in rows), default=0)):

@@ -23,8 +23,8 @@ class Variants(NamedTuple):
     # What the others are measured against.
     base: Matchup | None
     rows: list[tuple[str, Matchup]]
-    # Whether the answer is sorted by the change, leaving out what changes nothing.
-    ranked: bool = False
+    # To sort the answer by the change: 1 for the party's gain, -1 for the foes'.
+    ranked: int = 0
     # Those that are known to change nothing without being played.
     idle: tuple[str, ...] = ()
 
@@ -47,7 +47,8 @@ def what_matters(matchup: Matchup, name: str = "") -> Variants:
             idle.append(f"{label} +1")
         else:
             rows.append((f"{label} +1", variant))
-    return Variants(f"What matters for {who.name}", matchup, rows, True, tuple(idle))
+    ranked = 1 if who in matchup.party else -1
+    return Variants(f"What matters for {who.name}", matchup, rows, ranked, tuple(idle))
 
 
 def by_tactics(matchup: Matchup) -> Variants:
