@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from rollbook_server.odds.fights.fighter import TRACKS
 from rollbook_server.odds.fights.forecast import forecast
-from rollbook_server.odds.fights.matchup import as_it_stands
+from rollbook_server.odds.fights.matchup import Tactics, as_it_stands
 from rollbook_server.odds.fights.sampling import Run
 from tests.odds.playing import is_over, play_out, seated, standing
 from tests.odds.sheets import random_house, random_sheet, random_tactics
@@ -41,9 +41,9 @@ def figures_at(state, rounds):
     return figures | {"rounds": min(rounds, 10) / 10}
 
 
-def check_against_the_table(state, tactics, chance, fights):
+def check_against_the_table(state, tactics, chance, fights, always=False):
     matchup = replace(as_it_stands(state.board), tactics=tactics[0], foe_tactics=tactics[1])
-    odds = forecast(matchup, Run(100 * fights, 1))
+    odds = forecast(matchup, Run(100 * fights, 1, always))
     played = [figures_at(*play_out(state, chance, *tactics)) for _ in range(fights)]
     for name, expected in figures_of(odds).items():
         seen = [float(figures[name]) for figures in played]
@@ -72,6 +72,33 @@ def test_a_fight_is_taken_up_in_the_middle_of_a_round(seed):
     while is_over(state.board) or state.board.prompts:
         state, _ = play_out(start, chance, *tactics, lines=4)
     check_against_the_table(state, tactics, chance, 100 * EFFORT)
+
+
+def brute(dice, damage, *qualities, **more):
+    attack = {"name": "Claw", "dice": dice, "damage": damage, "qualities": qualities}
+    sizes = {"flesh": 4, "trauma": 1, "ego": 2, "initiative": 1}
+    return {"name": "Brute", "kind": "creature", "attacks": [attack]} | sizes | more
+
+
+# In each, one rule decides the fight, where among random sheets it could hide in the margin.
+DECIDED_BY = {
+    "ties": ([brute(12, "9")], [brute(12, "9")], "passive"),
+    "counterattacks": ([brute(12, "9")], [brute(5, "1", initiative=14)], "parry"),
+    "waking": (
+        [brute(12, "0", skills={"willpower": 9}), brute(1, "0", ego=30)],
+        [brute(12, "2", "Dazed", flesh=30, initiative=3)],
+        "passive",
+    ),
+    "terror": ([brute(3, "9")], [brute(3, "0", "Terrifying 3", initiative=6)], "passive"),
+}
+
+
+@pytest.mark.parametrize("rule", DECIDED_BY)
+def test_a_fight_that_one_rule_decides(rule):
+    party, foes, defence = DECIDED_BY[rule]
+    tactics = Tactics(defence=defence), Tactics()
+    state = seated(party, foes, "", None, *tactics).state
+    check_against_the_table(state, tactics, random.Random(1), 200 * EFFORT, always=True)
 
 
 def test_exact_duels_agree_with_sampled_ones():
