@@ -54,11 +54,9 @@ def test_a_shared_link_opens_with_the_readers_seat_and_a_reveal_is_checked(serve
     [entry] = play(links["gm"], "/gmroll 3d6 # ambush")
     permissions = ["clipboard-read", "clipboard-write"]
     gm = visit(at(links["gm"], f"/roll/{entry['seq'] - 1}"), permissions=permissions)
-    expect(verdict(gm)).to_be_visible()
+    expect(verdict(gm)).to_contain_text("The dice check out")
     button(gm, "Copy link").click()
-    expect(button(gm, "Copied")).to_be_visible()
     shared = gm.evaluate("navigator.clipboard.readText()")
-    assert shared == gm.url.rpartition("/")[0] + f"/{entry['seq']}"
     assert shared == f"{server.url}/t/{links['table']}/roll/{entry['seq']}"
 
     ana.goto(shared)

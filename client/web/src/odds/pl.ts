@@ -45,7 +45,7 @@ addPolish({
   "use it": "używaj",
   "do not use it": "nie używaj",
   Salvoes: "Salwy",
-  "single shots": "pojedyncze strzały",
+  "single shots": "bez salw",
   "the largest": "największe",
   Defence: "Obrona",
   passive: "bierna",
@@ -68,10 +68,6 @@ addPolish({
   "Up to {1} Ego a round": "Do {1} Ego na rundę",
   "With Cutting, whenever there are 2 Triggers.": "Z Cięciem, gdy tylko są 2 Triggery.",
   "The damage comes off Ego.": "Obrażenia zmniejszają Ego.",
-  "Nobody flees, moves, delays, heals, helps or attacks a mind.":
-    "Nikt nie ucieka, nie rusza się, nie zwleka, nie leczy, nie pomaga i nie atakuje umysłu.",
-  "Range: every shot is at close range, and spare ammunition never runs out.":
-    "Zasięg: każdy strzał pada z bliska, a zapas amunicji się nie kończy.",
   "Counterattacks with anything but the melee weapon in hand.":
     "Kontrataki czymś innym niż trzymana broń biała.",
   "The roll that waits for an answer at the table.": "Rzut, który czeka przy stole na odpowiedź.",
@@ -89,4 +85,9 @@ addPolish({
   lose: "przegrana",
   "{1} damage +1": "{1}: obrażenia +1",
   "{1} handling +1": "{1}: poręczność +1",
+  "Fleeing, moving, delaying, healing, helping and mental attacks.":
+    "Ucieczkę, ruch, zwlekanie, leczenie, pomoc i ataki mentalne.",
+  "Range (every shot is close) and running out of spare ammunition.":
+    "Zasięg (każdy strzał pada z bliska) i koniec zapasu amunicji.",
+  "{1} dice +1": "{1}: kości +1",
 });

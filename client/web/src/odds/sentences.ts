@@ -10,6 +10,7 @@ const SHAPES = [
   "Up to {1} Ego a round",
   "{1} damage +1",
   "{1} handling +1",
+  "{1} dice +1",
 ];
 const WORDS = /\p{L}+( \p{L}+)*/gu;
 
@@ -21,5 +22,6 @@ export function translated(english: string): string {
     if (gap) return g(shape, { 1: gap });
   }
   // "Body +1" and "No effect: Charisma, Focus." are made of words that the game knows.
-  return english.replace(WORDS, (words) => g(words));
+  // Any other sentence stays whole.
+  return /^[^:]*\.$/.test(english) ? english : english.replace(WORDS, (words) => g(words));
 }

@@ -65,6 +65,7 @@ export function Findings({ report }: { report: Report }) {
               all: report.rolls,
               witnessed: report.witnessed,
             })}{" "}
+            {unreadable && t("Only the entries before the damage were read.")}{" "}
             {report.closed && t("The table is closed, and its seed was checked too.")}{" "}
             {report.waiting && t("The last roll was declared and not yet rolled.")}
           </Verdict>

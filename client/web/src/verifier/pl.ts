@@ -17,6 +17,7 @@ addPolish({
   Dice: "Kości",
   "Rolls worked out again: {done} of {all}. With a witness: {witnessed}.":
     "Rzuty policzone od nowa: {done} z {all}. Ze świadkiem: {witnessed}.",
+  "Only the entries before the damage were read.": "Odczytano tylko wpisy sprzed uszkodzenia.",
   "The table is closed, and its seed was checked too.":
     "Stół jest zamknięty, więc sprawdzono też jego ziarno.",
   "The last roll was declared and not yet rolled.":
