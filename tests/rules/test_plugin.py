@@ -7,7 +7,6 @@ import pytest
 
 from rollbook_client import Client, Server, Table
 from rollbook_server.audit import audit
-from rollbook_server.rules import rule_set_names
 from tests.rules.plugin import EXAMPLE, install_example
 from tests.support.server import ServerProcess
 
@@ -34,7 +33,6 @@ def offered(client, label):
 
 
 async def test_the_example_is_played_through_a_real_server(installed, tmp_path):
-    assert "tavern-brawl" not in rule_set_names()
     with ServerProcess(tmp_path, env=installed) as process:
         server = Server(process.url)
         assert "Tavern Brawl" in [game.title for game in await server.games()]

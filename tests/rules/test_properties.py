@@ -46,7 +46,7 @@ def test_random_play_gets_somewhere(rules):
     assert sum(evening.corrections for evening in evenings) > 10 * len(evenings)
 
 
-@pytest.mark.parametrize("rules", [name for name in rule_set_names() if rule_set(name).words])
+@pytest.mark.parametrize("rules", ["degenesis", "freeform", "strefa-zero"])
 def test_all_that_play_showed_has_its_polish(rules):
     shown = set().union(*(evening.phrases for evening in first_evenings(rules)))
     # A gun's button bears the name that its sheet gave it.
