@@ -128,6 +128,11 @@ def test_the_working_lists_the_gms_modifiers(t):
     ]
 
 
+def test_a_combatant_called_mod_2_does_not_swallow_a_modifier(t):
+    t.play('/add bandyta as "mod 2"')
+    assert base(t, "/test Żaneta sila mod 2") == 6
+
+
 def test_a_forgotten_modifier_is_amended_with_the_same_dice(t):
     t.play("/test 8 rolled 7")
     (rolled,) = rolls(t.play(f"/amend {t.state.seq} mod -2"))

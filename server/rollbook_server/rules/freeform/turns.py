@@ -97,7 +97,7 @@ def _delay(scene: Scene, words: Words) -> None:
 TURN_VERBS = (
     Verb(
         "initiative",
-        "/initiative [NAME|all] [DICE]",
+        "/initiative [NAME|all] [DICE] [mod N]",
         "Roll initiative for all of yours, or for one. Dice or a number replace the sheet's.",
         _initiative,
         aliases=("init",),

@@ -93,7 +93,7 @@ def _note(target: Combatant, track: Track, amount: int, heals: bool) -> Noted:
     return Noted(text, target.name, values=values, tone="heal" if heals else "harm")
 
 
-_REST = "NAME DICE [track TRACK] [half] [also NAME], or NAME with ROLL [by NAME]"
+_REST = "NAME DICE [track TRACK] [mod N] [half] [also NAME], or NAME with ROLL [by NAME]"
 WOUND_VERBS = (
     Verb(
         "damage",

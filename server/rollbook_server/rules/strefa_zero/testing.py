@@ -107,7 +107,7 @@ def _condition(scene: Scene, words: Words) -> None:
 TEST_VERBS = (
     Verb(
         "test",
-        "/test 8, or /test NAME ATTRIBUTE+SKILL [-2] [vs NAME [ATTRIBUTE+SKILL]] [secret]",
+        "/test 8, or /test NAME ATTRIBUTE+SKILL [-2|mod N] [vs NAME [ATTRIBUTE+SKILL]] [secret]",
         "Roll a d10 at or under the base, alone or against someone.",
         _test,
     ),
