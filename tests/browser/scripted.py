@@ -9,30 +9,16 @@ from websockets.sync.client import connect
 from rollbook_protocol.links import Link
 from rollbook_protocol.messages import PROTOCOL
 from tests.browser.driving import open_table, serious_violations, take_seat
+from tests.cli.running import DIARY
 
 # The dice are typed in, so the fight always goes the same way: Spit wins with 3 Flesh left.
-FIGHT = """
-    /add spit for Ana
-    /add gendo
-    /defend Spit passive
-    /fight
-    /initiative Spit ego 3 rolled 3S1T
-    /initiative Gendo rolled 3S1T
-    /attack Spit Gendo cutting rolled 5S3T 2
-    /attack Gendo Spit rolled 2S 5
-    /initiative Spit ego 3 rolled 6S3T
-    /initiative Gendo rolled 4S2T
-    /attack Spit Gendo cutting rolled 5S3T 2
-    /set Gendo trauma 3
-    /attack Spit Gendo rolled 1S
-    /attack Gendo Spit rolled 1S
-    /attack Gendo Spit rolled 2S 3
-    /initiative Spit ego 1 rolled 2S
-    /initiative Gendo rolled 3S
-    /attack Gendo Spit rolled 4S2T 3
-    /attack Spit Gendo no-cutting rolled 4S2T
-    /fight end
-""".strip().splitlines()
+FIGHT = [
+    "/add spit for Ana",
+    "/add gendo",
+    "/defend Spit passive",
+    *(line for line in DIARY[DIARY.index("/fight") :].splitlines() if line.startswith("/")),
+    "/fight end",
+]
 
 
 def seated(server, rules="degenesis", **more):
