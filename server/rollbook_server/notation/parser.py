@@ -20,7 +20,9 @@ from .modifiers import read_modifiers
 from .tree import Expression, Group, Negative, Number, Operation, Pool, Target, Term
 from .words import read_words
 
-_DICE = re.compile(r"\s*([0-9]*)\s*[dkw]\s*([0-9]+|%|f)")
+_DICE = re.compile(r"\s*([0-9]*)\s*[dkw](\s*[0-9]+|\s*%|f)")
+# German dice, or Polish words: "+5 w 2 turze".
+_SPACED_W = re.compile(r"\s*([0-9]+)\s+w\s+([0-9]+)\s+[^\W\d]")
 _NO_SIDES = re.compile(r"\s*([0-9]*d|[0-9]+[kw])(?![^\W\d])")
 _SIGNED_DIE = re.compile(r"\s*([-+])\s*[dkw]([0-9]+|%)")
 _SUM = re.compile(r"\s*([-+])")
@@ -120,8 +122,11 @@ def _signed(cursor: Cursor, depth: int) -> Term:
 
 
 def _atom(cursor: Cursor, depth: int) -> Pool | Number | Group:
-    if found := cursor.take(_DICE):
+    if found := cursor.sees(_SPACED_W):
         count, sides = found.groups()
+        raise unreadable(f"Write {count}w{sides} for dice, or put # before a comment.")
+    if found := cursor.take(_DICE):
+        count, sides = found[1], found[2].strip()
         pool = Pool(int(count or 1), int({"%": 100, "f": 3}.get(sides, sides)), fate=sides == "f")
         return read_modifiers(cursor, pool)
     if found := cursor.sees(_NO_SIDES):
