@@ -34,11 +34,10 @@ def table_of(server, entries):
     links = open_table(server.url)
     seats = [take_seat(links, f"Player {n}") for n in range(1, SEATS + 1)]
     seq = play(links["gm"], '/add spit for "Player 1"', "/add gendo x3", "/fight")[-1]["seq"]
-    for seat in itertools.cycle(seats):
-        count = min(limits.COMMAND_BURST, entries - seq)
-        if not count:
-            return seats[0]
-        seq = play(seat, *itertools.islice(itertools.cycle(LINES), count))[-1]["seq"]
+    turns = itertools.cycle(seats)
+    while count := min(limits.COMMAND_BURST, entries - seq):
+        seq = play(next(turns), *itertools.islice(itertools.cycle(LINES), count))[-1]["seq"]
+    return seats[0]
 
 
 def open_ms(browser, link):

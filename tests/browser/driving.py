@@ -18,7 +18,7 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touc
 @contextmanager
 def chromium():
     rules = f"MAP {PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    flags = ["--disable-background-networking", "--no-proxy-server"]
+    flags = ["--disable-background-networking", "--no-proxy-server", "--disable-lcd-text"]
     path = program("chromium", "chromium-browser")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.driving import PHONE, settled
 from tests.browser.scripted import button
 
+MOST_TURNS = 200
 GUNNER = """
 name = "Mira"
 [attributes]
@@ -87,28 +88,33 @@ def in_step(*pages):
         page.locator(f'.seated[data-seq="{latest}"]').wait_for(state="attached")
 
 
-def take_turn(page):
-    """Do the first thing that is offered. Gives the taps that it took: 0 where nothing waits."""
-    offered = page.locator(".your-turn .button")
-    if not offered.count():
-        return 0
-    press(offered.first)
-    taps, take = 1, page.locator(".chosen .take")
-    while take.count():
+def take(action):
+    """Press an action's button, and the first option of each blank. Gives the taps that it took."""
+    page = action.page
+    press(action)
+    taps = 1
+    while page.locator(".chosen").count():
         unpicked = page.locator(".chosen .chips:not(:has([aria-pressed=true])) .chip")
-        press(unpicked.first if take.is_disabled() else take)
+        press(unpicked.first if unpicked.count() else page.locator(".chosen .take"))
         taps += 1
     settled(page)
     expect(page.locator(".reply")).to_have_count(0)
     return taps
 
 
+def take_turn(page):
+    """Do the first thing that is offered. Gives 0 where nothing waits for this seat."""
+    offered = page.locator(".your-turn .button")
+    return offered.count() and take(offered.first)
+
+
 def fight_until(done, *pages):
     """Everyone takes their turns. Gives the most taps that one took."""
-    most = 0
+    most, turns = 0, 0
     while not done():
         taps = next(filter(None, map(take_turn, pages)), 0)
-        assert taps, "the fight is stuck"
+        turns += 1
+        assert taps and turns < MOST_TURNS, "the fight is stuck"
         most = max(most, taps)
         in_step(*pages)
     return most

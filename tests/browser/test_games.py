@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import PHONE
-from tests.browser.scripted import play, seated
-from tests.browser.tapping import dialog, entries, fight_until, in_step, open_card, tap, track
+from tests.browser.scripted import button, play, seated
+from tests.browser.tapping import dialog, entries, fight_until, in_step, open_card, take, tap, track
 from tests.rules.plugin import install_example
 from tests.support.server import ServerProcess
 
@@ -22,7 +22,13 @@ def test_a_shipped_game_is_played_and_its_sheet_survives_the_form(server, visit,
     expect(dialog(ana)).to_have_count(0)
     tap(gm, "Add", foe, "Start a fight")
     in_step(gm, ana)
-    assert fight_until(entries(gm, "→").count, ana, gm) <= 3
+    fight_until(lambda: entries(gm, "Initiative").count() == 2, ana, gm)
+    assert take(button(ana, "Test")) == 3
+    expect(entries(gm, f"{hero} Test").locator(".mark.checked")).to_be_attached()
+    for _ in range(2):
+        tap(ana if button(ana, "End turn").count() else gm, "End turn")
+        in_step(gm, ana)
+    expect(ana.locator(".board h2")).to_have_text("Round 2")
 
 
 def test_a_rule_set_from_outside_is_played_unchanged(tmp_path, visit):
@@ -40,5 +46,5 @@ def test_a_rule_set_from_outside_is_played_unchanged(tmp_path, visit):
         expect(ana.locator(".prompt")).to_contain_text("Smith hits Sailor. What now?")
         ana.locator(".prompt").get_by_role("button", name="Take it").tap()
         expect(track(ana, "Sailor", "hp")).to_have_text("4/6")
-        tap(ana, "Punch", "Punch")
+        tap(ana.locator(".hand"), "Punch", "Smith")
         expect(entries(ana, "Sailor Punch → Smith").locator(".mark.checked")).to_be_attached()

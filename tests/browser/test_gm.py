@@ -63,7 +63,7 @@ def test_links_are_replaced_and_a_seat_is_removed(server, visit):
     tap(gm, "New link", "New link")
     expect(ana.get_by_text("replaced this link")).to_be_visible()
     ana.goto(links["invite"])
-    expect(ana.get_by_text("This link does not open")).to_be_visible()
+    expect(ana.get_by_role("heading", name="This link does not open")).to_be_visible()
     ana.goto(gm.get_by_label("New link").input_value())
     say(ana, "back again")
     expect(entries(gm).last).to_contain_text("Ana back again")

@@ -1,4 +1,4 @@
-import { useEffect, useReducer } from "preact/hooks";
+import { useLayoutEffect, useReducer } from "preact/hooks";
 import { language } from "./core/words";
 import { Door } from "./front/Door";
 import { Front } from "./front/Front";
@@ -6,7 +6,7 @@ import { tokenFor } from "./front/known";
 
 export function App() {
   const [, redraw] = useReducer((count: number, _: unknown) => count + 1, 0);
-  useEffect(() => {
+  useLayoutEffect(() => {
     for (const event of ["popstate", "preferences"]) addEventListener(event, redraw);
   }, []);
   document.documentElement.lang = language;

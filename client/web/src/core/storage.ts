@@ -1,9 +1,12 @@
-// A browser may refuse storage, or be out of it. The page then forgets, but goes on working.
+// A browser may refuse storage, or be out of it. The page then remembers only while it is open.
 
 type Area = "localStorage" | "sessionStorage";
 const PREFIX = "rollbook.";
 
+const unstored = new Map<string, unknown>();
+
 export function load<T>(key: string, fallback: T, area: Area = "localStorage"): T {
+  if (unstored.has(key)) return (unstored.get(key) as T) ?? fallback;
   try {
     return JSON.parse(window[area].getItem(PREFIX + key) ?? "null") ?? fallback;
   } catch {
@@ -11,13 +14,15 @@ export function load<T>(key: string, fallback: T, area: Area = "localStorage"): 
   }
 }
 
-/** `null` removes the key. False where nothing could be stored. */
+/** `null` removes the key. False where it will not outlive the page. */
 export function save(key: string, value: unknown, area: Area = "localStorage"): boolean {
   try {
     if (value === null) window[area].removeItem(PREFIX + key);
     else window[area].setItem(PREFIX + key, JSON.stringify(value));
+    unstored.delete(key);
     return true;
   } catch {
+    unstored.set(key, value);
     return false;
   }
 }

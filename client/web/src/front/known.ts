@@ -10,9 +10,6 @@ export interface Known extends TableInfo {
   visited: number;
 }
 
-// For a browser that refuses storage. There the token stays in the address too.
-const unkept = new Map<string, string>();
-
 const keyOf = ({ table, seat }: TableInfo) => `seat.${table}.${seat}`;
 
 /** The latest visited first. */
@@ -24,14 +21,14 @@ export const knownSeats = (table = ""): Known[] =>
 /** The link's own, or the one that this tab last used, or the one that this browser did. */
 export const tokenFor = (table: string): string =>
   location.hash.match(/^#([\w-]+)/)?.[1] ??
-  unkept.get(table) ??
   load(`${table}.token`, knownSeats(table)[0]?.token ?? "", "sessionStorage");
 
 export function remember(info: TableInfo, token: string, seatName: string): void {
   const kept = save(keyOf(info), { ...info, token, seatName, visited: Date.now() });
+  // In a browser that refuses storage, the token stays in the address.
   if (save(`${info.table}.token`, token, "sessionStorage") && kept) {
     history.replaceState(null, "", location.pathname + location.search);
-  } else unkept.set(info.table, token);
+  }
 }
 
 export function forget(known: TableInfo): void {

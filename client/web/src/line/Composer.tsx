@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { eventsOf } from "../core/fold";
 import { type Table, useTable } from "../core/table";
 import { LINE_CHARS } from "../core/wire";
@@ -75,7 +75,7 @@ export function Composer({ children }: { children: ComponentChildren }) {
   useEffect(() => {
     document.getElementById(`offer-${marked}`)?.scrollIntoView({ block: "nearest" });
   }, [marked]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     // Typing a slash anywhere starts a line.
     const slash = ({ key, target }: KeyboardEvent) =>
       key === "/" &&

@@ -68,6 +68,16 @@ export function Play() {
   );
 }
 
+/** On a phone the reader's own card sticks to the edge, so it takes no part in the sliding. */
+function bringIntoView(card: HTMLElement): void {
+  const strip = card.parentElement as HTMLElement;
+  const gap = Number.parseFloat(getComputedStyle(strip).columnGap);
+  const cards = [...strip.children] as HTMLElement[];
+  const before = cards.slice(0, cards.indexOf(card)).filter((it) => it.dataset.own !== "true");
+  card.scrollIntoView({ block: "nearest" });
+  strip.scrollLeft = before.reduce((left, it) => left + it.offsetWidth + gap, 0);
+}
+
 function Board({ plays }: { plays: boolean }) {
   const { state, seat } = useTable();
   const { open } = useLive();
@@ -77,7 +87,8 @@ function Board({ plays }: { plays: boolean }) {
   const count = combatantsOf(state).length;
   const mayAdd = plays && (seat.role === "gm" || state.board?.house?.["players-add"] !== "no");
   useEffect(() => {
-    board.current?.querySelector(".acting")?.scrollIntoView({ block: "nearest", inline: "start" });
+    const acting = board.current?.querySelector<HTMLElement>(".acting");
+    if (acting) bringIntoView(acting);
   }, [fight?.phase, fight?.acting?.[0]]);
   return (
     <section ref={board} class={`board${spread ? " spread" : ""}`} aria-label={t("Combatants")}>

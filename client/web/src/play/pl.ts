@@ -1,6 +1,7 @@
 import { addPolish } from "../core/words";
 
 addPolish({
+  "Your last pick sends it.": "Ostatni wybór wysyła.",
   "Edit as a typed line": "Edytuj jako polecenie",
   "Add combatants": "Dodaj postacie",
   "Take a character": "Weź postać",

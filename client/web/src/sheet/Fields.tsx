@@ -1,7 +1,8 @@
+import { Fragment } from "preact";
 import { useId, useState } from "preact/hooks";
 import { useTable } from "../core/table";
-
 import { capital, g, t } from "../core/words";
+import { trackName } from "../log/telling";
 import { Button, Field } from "../parts/controls";
 import { filledIn, isSheet, type Sheet, type Value } from "./shape";
 
@@ -9,34 +10,45 @@ import { filledIn, isSheet, type Sheet, type Value } from "./shape";
 function labelFor(key: string): string {
   const spaced = key.replaceAll("_", " ");
   const spellings = [key, spaced, capital(spaced), spaced.split(" ").map(capital).join(" ")];
-  return capital(g(spellings.find((spelling) => g(spelling) !== spelling) ?? spaced));
+  return trackName(spellings.find((spelling) => g(spelling) !== spelling) ?? spaced);
 }
 
 interface Props {
   blank: Sheet;
   sheet: Sheet;
-  /** By key: a line of help that stands before the field. */
+  /** By key: a line of help. */
   hints?: Record<string, string>;
   onChange: (sheet: Sheet) => void;
 }
 
-export function Fields({ blank, sheet, hints, onChange }: Props) {
+const isGroup = (blank?: Value) => isSheet(blank) || (Array.isArray(blank) && isSheet(blank[0]));
+
+const Hint = ({ text }: { text?: string }) => (text ? <p class="faint hint">{g(text)}</p> : null);
+
+export function Fields({ blank, sheet, hints = {}, onChange }: Props) {
+  const keys = Object.keys(sheet);
+  let pending: string | undefined;
+  // A field's hint may speak of those beside it too, so it waits for the end of their row.
+  const hintAfter = (key: string, next?: string) => {
+    if (isGroup(blank[key])) return;
+    const hint = hints[key] ?? pending;
+    pending = !next || hints[next] || isGroup(blank[next]) ? undefined : hint;
+    return pending ? undefined : hint;
+  };
   return (
     <div class="fields">
-      {Object.entries(sheet).map(([key, value]) => [
-        hints?.[key] && (
-          <p key={`${key}.`} class="faint whole">
-            {g(hints[key])}
-          </p>
-        ),
-        <Part
-          key={key}
-          name={key}
-          blank={blank[key] ?? value}
-          value={value}
-          onChange={(changed) => onChange({ ...sheet, [key]: changed })}
-        />,
-      ])}
+      {Object.entries(sheet).map(([key, value], at) => (
+        <Fragment key={key}>
+          <Part
+            name={key}
+            blank={blank[key] ?? value}
+            value={value}
+            hint={hints[key]}
+            onChange={(changed) => onChange({ ...sheet, [key]: changed })}
+          />
+          <Hint text={hintAfter(key, keys[at + 1])} />
+        </Fragment>
+      ))}
     </div>
   );
 }
@@ -45,10 +57,11 @@ interface PartProps {
   name: string;
   blank: Value;
   value: Value;
+  hint?: string;
   onChange: (value: Value) => void;
 }
 
-function Part({ name, blank, value, onChange }: PartProps) {
+function Part({ name, blank, value, hint, onChange }: PartProps) {
   const label = labelFor(name);
   const { sheet_options } = useTable().game;
   const options = sheet_options?.[name];
@@ -60,6 +73,7 @@ function Part({ name, blank, value, onChange }: PartProps) {
     return (
       <fieldset class="whole">
         <legend>{label}</legend>
+        <Hint text={hint} />
         <Fields blank={isSheet(blank) ? blank : {}} sheet={value} onChange={onChange} />
       </fieldset>
     );
@@ -69,6 +83,7 @@ function Part({ name, blank, value, onChange }: PartProps) {
     return (
       <fieldset class="whole">
         <legend>{label}</legend>
+        <Hint text={hint} />
         {rows.map((row, at) => (
           <div key={`${removed} ${at}`} class="sheet-row">
             <Fields

@@ -1,5 +1,5 @@
 // Sheets as files: coming in, and going out with their wounds.
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { decode, download } from "../core/files";
 import { Refusal } from "../core/refusal";
 import { useTable } from "../core/table";
@@ -32,7 +32,7 @@ export function useSheetSender() {
 /** Takes files that are dropped anywhere on the page. By default each becomes a combatant. */
 export function useSheetDrop(wanted: boolean, onFiles?: (files: File[]) => unknown): void {
   const sendFiles = useSheetSender();
-  useEffect(() => {
+  useLayoutEffect(() => {
     const dragged = (event: DragEvent) => {
       if (!wanted || !event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
