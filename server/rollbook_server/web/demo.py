@@ -20,8 +20,8 @@ _PAUSE_S = 0.6
 
 async def set_the_scene(host: Host) -> tuple[str, str]:
     """The visitor's seat and token."""
-    seat, token = await take_seat(host, "", NewSeat("You"))
-    for text in ("/add spit for You", "/add gendo", "/fight"):
+    seat, token = await take_seat(host, "", NewSeat("Guest"))
+    for text in ("/add spit for Guest", "/add gendo", "/fight"):
         await _say(host, text)
     return seat, token
 
