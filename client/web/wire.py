@@ -35,6 +35,7 @@ CONSTANTS = {
     "SHEET_BYTES": limits.SHEET_BYTES,
     "LINE_CHARS": limits.LINE_CHARS,
     "NAME_CHARS": limits.NAME_CHARS,
+    "WITNESS_WAIT_MS": limits.WITNESS_WAIT_MS,
 }
 SIMPLE = {
     mi.StrType: "string",

@@ -12,6 +12,13 @@ from tests.browser.scripted import button, events, play, saved, seated
 from tests.browser.tapping import entries, in_step, opened, tap
 from tests.support.server import ServerProcess
 
+SLEEPER = """Object.defineProperty(WebSocket.prototype, "onmessage", { set(listener) {
+    this.addEventListener("message", (frame) => {
+        if (!window.held || !frame.data.includes('"entry"')) return listener?.(frame);
+        document.documentElement.dataset.held = held.push(() => listener(frame));
+    });
+} });"""
+
 
 def alarm(page):
     return page.locator(".alarm")
@@ -54,6 +61,21 @@ def test_an_answer_that_was_not_used_is_contested_once(server, visit, meddle, gr
         [f"5 Ana contests entry 4: My answer as witness was {grounds}. Look at it"],
         use_inner_text=True,
     )
+
+
+def test_a_phone_that_slept_through_a_declaration_raises_no_alarm(server, visit):
+    links = seated(server)
+    ana = visit(None, PHONE)
+    ana.add_init_script(SLEEPER)
+    ana.goto(links["ana"])
+    settled(ana)
+    ana.evaluate("window.held = []")
+    play(links["gm"], "/roll d20")
+    expect(ana.locator("html")).to_have_attribute("data-held", "2")
+    ana.evaluate("const frames = held; held = null; for (const wake of frames) wake()")
+    expect(entries(ana).last).to_contain_text("Ana did not answer as witness in time")
+    settled(ana)
+    expect(alarm(ana)).to_have_count(0)
 
 
 def test_a_changed_face_raises_an_alarm_that_outlives_a_reload(server, visit):

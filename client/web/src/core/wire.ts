@@ -7,6 +7,7 @@ export const CLOSE_FOR_GOOD = 4000;
 export const SHEET_BYTES = 1000000;
 export const LINE_CHARS = 2000;
 export const NAME_CHARS = 60;
+export const WITNESS_WAIT_MS = 2000;
 
 export type Change = CombatantAdded
   | CombatantRemoved

@@ -41,11 +41,11 @@ export class Guard {
   }
 
   /** An entry that came after this browser's snapshot. */
-  judge(check: Check): void {
+  judge(check: Check, at: number): void {
     this.report(check.problems);
     if (check.roll) this.raise(this.authorship.judge(check.roll));
     for (const roll of [check.roll ?? [], check.revealed].flat()) {
-      this.raise(this.witnessing.judge(roll));
+      this.raise(this.witnessing.judge(roll, at));
     }
   }
 

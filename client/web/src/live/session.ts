@@ -170,7 +170,7 @@ export class Session {
   private follow(entry: Entry): void {
     const { ledger } = this;
     if (!ledger) return;
-    this.guard.judge(ledger.add(entry));
+    this.guard.judge(ledger.add(entry), entry.at);
     const command = entry.parts.find((part) => part.seat === this.seatId)?.command ?? {};
     const waiting = this.outbox.find(command.id);
     if (!waiting) return;

@@ -1,11 +1,13 @@
 // Answering declared rolls, and seeing that each answer was used.
 import { load, save } from "../core/storage";
-import type { State, Witness } from "../core/wire";
+import { type State, WITNESS_WAIT_MS, type Witness } from "../core/wire";
 import type { Roll } from "../proof";
 import type { Alarm } from "./alarms";
 import { derived } from "./secrets";
 
 const ANSWERS_REMEMBERED = 200;
+const TOGETHER_MS = 500;
+const CLOCK_SLACK_MS = 100;
 
 /** A declaration that this browser answered. */
 interface Answered {
@@ -19,7 +21,8 @@ const answerTo = (hash: string): string => derived("witness", hash);
 
 export class Witnessing {
   private key: string;
-  private sentOnThisSocket = 0;
+  /** The last answer given on this socket: the declaration, and the time by this clock. */
+  private sent?: { seq: number; declaredAt: number; at: number };
 
   constructor(
     table: string,
@@ -30,27 +33,32 @@ export class Witnessing {
 
   /** What `state` asks of this seat. A secret declared twice is a host fishing for other dice. */
   due({ declared, hash = "", lanes }: State): Witness | Alarm | undefined {
-    if (declared?.witness_seat !== this.seat || this.sentOnThisSocket === declared.seq) return;
+    if (declared?.witness_seat !== this.seat || this.sent?.seq === declared.seq) return;
     const { seq } = declared;
     const secret = `${declared.seat}/${lanes?.[declared.seat]?.n}`;
     const earlier = this.answered().find((it) => it.secret === secret);
     if (earlier && earlier.hash !== hash) return { kind: "declared twice", seq };
     const kept = [{ hash, secret }, ...this.answered()].slice(0, ANSWERS_REMEMBERED);
     if (!earlier) save(this.key, kept);
-    this.sentOnThisSocket = seq;
+    this.sent = { seq, declaredAt: declared.at, at: performance.now() };
     return { type: "witness", declared: seq, witness: answerTo(hash) };
   }
 
   dropped(): void {
-    this.sentOnThisSocket = 0;
+    this.sent = undefined;
   }
 
-  /** Compare a roll, just made or just revealed, with the answer given for it. */
-  judge(roll: Roll): Alarm | undefined {
+  /** Compare a roll, just made or just revealed, with the answer given for it. `at` is the entry's. */
+  judge(roll: Roll, at: number): Alarm | undefined {
     if (roll.witnessSeat !== this.seat) return;
     const { seq } = roll;
     if (roll.missed) {
-      return this.sentOnThisSocket === roll.declared ? { kind: "answer left out", seq } : undefined;
+      const { sent } = this;
+      if (!sent || sent.seq !== roll.declared) return;
+      // A phone that wakes gets the declaration and the roll together, long after both.
+      const waited = at - sent.declaredAt > WITNESS_WAIT_MS - CLOCK_SLACK_MS;
+      const late = waited && performance.now() - sent.at < TOGETHER_MS;
+      return late ? undefined : { kind: "answer left out", seq };
     }
     // A hidden roll can be judged only once it is revealed.
     if (!roll.secret) return;

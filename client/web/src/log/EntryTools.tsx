@@ -26,8 +26,10 @@ export function EntryTools(props: { entry: Entry; undone: boolean; revealed: boo
   const rules = speaks && seat.role === "gm";
   // An amendment is corrected through the entry that it amended.
   const seq = correction?.seq ?? entry.seq;
-  const amend = (words: string) =>
-    send(`/amend ${seq} ${words}`).then((done) => setAmending(!done));
+  const amend = (words: string) => {
+    setAmending(false);
+    send(`/amend ${seq} ${words}`);
+  };
   const contest = () => {
     send(`/dispute ${entry.seq}`);
     navigate(`/t/${access.table}/roll/${entry.seq}`);

@@ -74,7 +74,7 @@ export function Chooser({ action, onTake, disabled }: Props) {
     [action.line, ...picks.map((option) => option?.text)].filter(Boolean).join(" ");
   const picks = picksOf(texts);
   const line = lineOf(picks);
-  const complete = picks.every(Boolean);
+  const missing = choices.find((_, at) => !picks[at]);
   const oneTap = isOneTap(action);
   // After two picks, a button to confirm would be a fourth tap.
   const sendsItself = oneTap || choices.filter(isRequired).length > 1;
@@ -111,14 +111,20 @@ export function Chooser({ action, onTake, disabled }: Props) {
       {!oneTap && (
         <div class="chooser-end">
           {!sendsItself && action.kind !== "table" && (
-            <div class="chance-slot">{complete && <Chance line={line} />}</div>
+            <div class="chance-slot">
+              {missing ? (
+                <p class="faint">{t("Still to pick: {what}", { what: g(missing.label) })}</p>
+              ) : (
+                <Chance line={line} />
+              )}
+            </div>
           )}
           <div class="row">
             {blanks.map(({ folded, view }) => folded && view)}
             {sendsItself ? (
               <p class="faint sends-itself">{t("Your last pick sends it.")}</p>
             ) : (
-              <Button look="primary take" disabled={!complete} onClick={() => onTake(line)}>
+              <Button look="primary take" disabled={!!missing} onClick={() => onTake(line)}>
                 {labelOf(state, action)}
               </Button>
             )}

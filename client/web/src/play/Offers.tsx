@@ -5,7 +5,7 @@ import type { Action } from "../core/wire";
 import { t } from "../core/words";
 import { Button } from "../parts/controls";
 import { Chooser, isOneTap } from "./Chooser";
-import { actorOf, keyOf, labelOf } from "./turns";
+import { actorOf, awaited, isDue, keyOf, labelOf } from "./turns";
 import type { Taking } from "./useTaking";
 
 interface Props {
@@ -56,10 +56,17 @@ export function Due({ actions, taking }: Props) {
 
 /** The action that was tapped, with its blanks. */
 export function Chosen({ action, taking }: { action: Action; taking: Taking }) {
-  const { state } = useTable();
+  const table = useTable();
+  const { state } = table;
   const box = useRef<HTMLElement>(null);
-  // The button that had the focus is gone.
-  useLayoutEffect(() => box.current?.focus({ preventScroll: true }), []);
+  // The button that had the focus is gone, and this box will go too.
+  useLayoutEffect(() => {
+    const around = box.current?.parentElement;
+    box.current?.focus({ preventScroll: true });
+    return () => {
+      if (around?.contains(document.activeElement)) around.focus({ preventScroll: true });
+    };
+  }, []);
   const label = labelOf(state, action);
   return (
     <section
@@ -73,6 +80,9 @@ export function Chosen({ action, taking }: { action: Action; taking: Taking }) {
         <h2 class="grow">
           {label} <span class="faint">{actorOf(state, action)?.name}</span>
         </h2>
+        {!isDue(action) && awaited(table).length > 0 && (
+          <span class="badge now">{t("Your turn")}</span>
+        )}
         <Button look="quiet" icon="close" label={t("Cancel")} onClick={taking.back} />
       </div>
       <Chooser action={action} onTake={(line) => taking.take(action, line)} />

@@ -25,7 +25,7 @@ export function Play() {
     <main class={`play${trayOpen ? " tray-open" : ""}`}>
       <Board plays={plays} />
       <Log />
-      <div class="hand">
+      <div class="hand" tabIndex={-1}>
         {plays ? (
           <>
             <Moves />

@@ -1,6 +1,7 @@
 import { addPolish } from "../core/words";
 
 addPolish({
+  "Still to pick: {what}": "Do wybrania: {what}",
   "Your last pick sends it.": "Ostatni wybór wysyła.",
   "Edit as a typed line": "Edytuj jako polecenie",
   "Add combatants": "Dodaj postacie",

@@ -137,6 +137,18 @@ function Part({ name, blank, value, hint, onChange }: PartProps) {
           onFocus={(event) => event.currentTarget.select()}
           onInput={({ currentTarget: input }) => onChange(input.valueAsNumber || 0)}
         />
+      ) : blank && options?.includes(`${value}`) ? (
+        <select
+          class="wide"
+          value={`${value}`}
+          onChange={(event) => onChange(event.currentTarget.value)}
+        >
+          {options.map((option) => (
+            <option key={option} value={option}>
+              {g(option)}
+            </option>
+          ))}
+        </select>
       ) : name === "notes" ? (
         <textarea
           rows={3}

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { fetchServerInfo } from "../core/server";
+import { useTable } from "../core/table";
 import { t } from "../core/words";
-import { localPath } from "../front/known";
+import { localPath, pathOf } from "../front/known";
 import { Button, CopyButton } from "../parts/controls";
 import { useFetched } from "../parts/hooks";
 import { Qr } from "../parts/Qr";
@@ -50,5 +51,18 @@ export function LinkBox({ link, label, secret, children }: Props) {
         )}
       </div>
     </div>
+  );
+}
+
+export function OwnLink() {
+  const { access } = useTable();
+  return (
+    <section>
+      <h3>{t("Your own link")}</h3>
+      <p class="faint">
+        {t("It opens your seat on any device, and in the terminal. Keep it safe, and to yourself.")}
+      </p>
+      <LinkBox link={location.origin + pathOf(access)} label={t("Your own link")} secret />
+    </section>
   );
 }

@@ -3,12 +3,12 @@ import { download } from "../core/files";
 import { navigate } from "../core/router";
 import { useTable } from "../core/table";
 import { t } from "../core/words";
-import { forget, knownSeats, pathOf } from "../front/known";
+import { forget, knownSeats } from "../front/known";
 import { AskFirst, Button, Chips, Trouble } from "../parts/controls";
 import { useKept, useTask } from "../parts/hooks";
 import { Preferences } from "../parts/Preferences";
 import { chime } from "./chime";
-import { LinkBox } from "./LinkBox";
+import { OwnLink } from "./LinkBox";
 import { useLive } from "./live";
 import { Tabs } from "./TopBar";
 
@@ -50,13 +50,7 @@ export function Menu() {
           ]}
         />
       </section>
-      <section>
-        <h3>{t("Your own link")}</h3>
-        <p class="faint">
-          {t("It opens your seat on any device, and in the terminal. Keep it to yourself.")}
-        </p>
-        <LinkBox link={location.origin + pathOf(access)} label={t("Your own link")} secret />
-      </section>
+      <OwnLink />
       <section>
         <h3>{t("The record")}</h3>
         <p class="faint">{t("With these, anyone can check every roll without this server.")}</p>

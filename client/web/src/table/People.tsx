@@ -6,7 +6,7 @@ import type { NewLink, Seat, SeatLink, TableLinks } from "../core/wire";
 import { t } from "../core/words";
 import { AskFirst, Trouble } from "../parts/controls";
 import { useFetched, useTask } from "../parts/hooks";
-import { LinkBox } from "./LinkBox";
+import { LinkBox, OwnLink } from "./LinkBox";
 
 /** Who is online and, for the GM, the links that let them in. */
 export function People() {
@@ -91,6 +91,7 @@ export function People() {
         </ul>
       </section>
       {shared("watch", t("Link for spectators"))}
+      {hosts && <OwnLink />}
     </>
   );
 }

@@ -32,13 +32,13 @@ addPolish({
   Show: "Pokaż",
   "This link works only on this computer. To let friends in, start the server with":
     "Ten link działa tylko na tym komputerze. Aby wpuścić znajomych, uruchom serwer z opcją",
+  "Your own link": "Twój własny link",
+  "It opens your seat on any device, and in the terminal. Keep it safe, and to yourself.":
+    "Otwiera twoje miejsce na dowolnym urządzeniu i w terminalu. Zachowaj go i nie dawaj nikomu.",
   Commands: "Polecenia",
   "Sound on your turn": "Dźwięk, gdy twoja kolej",
   Off: "Nie",
   On: "Tak",
-  "Your own link": "Twój własny link",
-  "It opens your seat on any device, and in the terminal. Keep it to yourself.":
-    "Otwiera twoje miejsce na dowolnym urządzeniu i w terminalu. Nie dawaj go nikomu.",
   "The record": "Zapis gry",
   "With these, anyone can check every roll without this server.":
     "Z tymi plikami każdy sprawdzi każdy rzut bez tego serwera.",
