@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed
 
 from rollbook_client import Server, Table
 from rollbook_protocol import limits
-from rollbook_server.web.guest import BEHIND_CHARS
+from rollbook_server.web.sockets import BEHIND_BYTES
 from tests.faults.crowd import party, until
 from tests.faults.wire import line, wire
 from tests.support.server import ServerProcess
@@ -29,7 +29,7 @@ async def test_a_stalled_reader_is_dropped_delays_nobody_and_resumes(node):
     links = await Server(node.url).open_table("Stall", "freeform")
     # JSON doubles each quote, and a line is logged twice: as command and as event.
     text = '"' * limits.LINE_CHARS
-    lines = (BEHIND_CHARS + KERNEL_BYTES) // (4 * len(text))
+    lines = (BEHIND_BYTES + KERNEL_BYTES) // (4 * len(text))
 
     async def chatter(name):
         async with wire((await Table(links.invite).join(name)).link) as seat:

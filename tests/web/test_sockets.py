@@ -4,7 +4,7 @@ import json
 import pytest
 
 from rollbook_protocol import limits
-from rollbook_server.web import guest, welcome
+from rollbook_server.web import welcome
 from tests.web.wire import events
 
 
@@ -155,23 +155,11 @@ async def test_a_burst_is_paced_and_nothing_is_refused(server, table, monkeypatc
     assert asyncio.get_running_loop().time() - started >= 0.25
 
 
-async def test_a_reader_that_falls_behind_is_dropped(monkeypatch):
-    class Stalled:
-        opened, sent, code = asyncio.Event(), 0, None
-
-        async def send_text(self, data):
-            await self.opened.wait()
-            self.sent += 1
-
-        async def close(self, code):
-            self.code = code
-
-    monkeypatch.setattr(guest, "BEHIND_CHARS", 100)
-    reader = guest.Guest(wire := Stalled())
-    for _ in range(50):
-        reader.send("ten chars.")
-        await asyncio.sleep(0)
-    assert reader.closing
-    wire.opened.set()
-    await reader.flushed()
-    assert (wire.sent, wire.code) == (1, 1013)
+async def test_frames_of_every_length_are_well_formed(server, table):
+    gm = await server.sit(table["gm"])
+    await gm.send({"type": "ping"})
+    await gm.next("pong")
+    await gm.play("hello")
+    await gm.play("/add orc.toml", file="orc.toml", content='name = "Orc"\n# ' + "ż" * 40_000)
+    sizes = [len(frame.encode()) for frame in gm.frames[-3:]]
+    assert sizes[0] < 126 <= sizes[1] < 2**16 <= sizes[2]

@@ -2,9 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Generator
-from types import coroutine
-from typing import Any
+from collections.abc import Coroutine
 
 from rollbook_server.store import StoreError
 
@@ -41,29 +39,3 @@ def log_failure(error: BaseException) -> None:
         log.warning("The store failed: %s", error)
     else:
         log.error("Unexpected %s", type(error).__name__, exc_info=error)
-
-
-def start_now(work: Coroutine[Any, Any, None]) -> asyncio.Task[None] | None:
-    """Run `work` until it has to wait, and only then make a task of it.
-
-    A frame nearly always goes out at once, and a task for each cost a tenth of a command's time.
-    Python 3.12 has this built in, as eager tasks.
-    """
-    try:
-        waiting_for = work.send(None)
-    except StopIteration:
-        return None
-
-    @coroutine
-    def rest() -> Generator[Any, Any, None]:
-        try:
-            yield waiting_for
-        except BaseException:
-            work.close()
-            raise
-        yield from work.__await__()
-
-    async def finish() -> None:
-        await rest()
-
-    return asyncio.create_task(finish())

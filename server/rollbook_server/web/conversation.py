@@ -15,7 +15,7 @@ from rollbook_server.store import StoreError
 from rollbook_server.table import lookup
 from rollbook_server.web import metrics
 from rollbook_server.web.chores import log_failure
-from rollbook_server.web.guest import CLOSE_TRY_AGAIN, Guest, Wire, frame
+from rollbook_server.web.guest import CLOSE_TRY_AGAIN, Guest, Wire
 from rollbook_server.web.host import Host
 from rollbook_server.web.lobby import Lobby
 from rollbook_server.web.welcome import farewell, welcome
@@ -30,7 +30,6 @@ _QUEUED_COMMANDS = 16
 _CHARS_PER_COMMAND = 20_000
 _FRAME = msgspec.json.Decoder(FromClient)
 _COMMAND = msgspec.json.Decoder(dict[str, str])
-_PONG = frame(Pong())
 
 
 class _Named(msgspec.Struct):
@@ -75,7 +74,6 @@ async def converse(
             guest.dismiss(refusal, CLOSE_TRY_AGAIN)
         else:
             guest.dismiss(refusal)
-    await guest.flushed()
 
 
 async def _hello(receive: Receive) -> Hello | None:
@@ -165,7 +163,7 @@ class _Conversation:
             if declared and declared.witness_seat == self._guest.seat.id:
                 self._host.witness(self._guest, message)
         else:
-            self._guest.send(_PONG)
+            self._guest.send(Pong())
         return 0.05
 
     async def _work(self, queue: deque[dict[str, str]]) -> None:
@@ -175,7 +173,7 @@ class _Conversation:
                 command, started = queue.popleft(), clock()
                 try:
                     if answer := lookup(host.state, guest.seat, command["text"]):
-                        guest.send(frame(Done(command["id"], host.state.seq, text=answer)))
+                        guest.send(Done(command["id"], host.state.seq, text=answer))
                     else:
                         await host.play(guest.seat, command, guest)
                         metrics.COMMAND_SECONDS.observe(clock() - started)

@@ -18,7 +18,7 @@ from rollbook_server.store import Keys, Store, StoreError
 from rollbook_server.table import Book, Dealer, to_recall
 from rollbook_server.web import shelf
 from rollbook_server.web.chores import Chores, log_failure
-from rollbook_server.web.guest import CLOSE_TRY_AGAIN, Guest, frame
+from rollbook_server.web.guest import CLOSE_TRY_AGAIN, Guest
 from rollbook_server.web.pacing import Bucket
 from rollbook_server.web.room import Attendance, Room
 from rollbook_server.web.scribe import Scribe, now_ms
@@ -233,4 +233,4 @@ def _repeat(seat: Seat, command: dict[str, str], stored: list[bytes], guest: Gue
         raise Refusal(*_ROLL_LOST.args)
     if guest:
         copies = tuple(Raw(copy_for(seat.id, entry)) for entry in stored[:count])
-        guest.send(frame(Done(command["id"], entries[count - 1].seq, copies)))
+        guest.send(Done(command["id"], entries[count - 1].seq, copies))

@@ -97,15 +97,13 @@ class Lobby:
                     host.announce()
 
     async def drain(self) -> None:
-        """Take no more commands, and let those under way reach the store and the sockets."""
+        """Take no more commands, and let those under way reach the store."""
         self.draining = True
         with suppress(TimeoutError):
             async with asyncio.timeout(_DRAIN_S):
                 for host in list(self._hosts.values()):
                     while host.state.declared or host.scribe.lock.locked():
                         await asyncio.sleep(0.01)
-                    for guest in list(host.room.guests):
-                        await guest.flushed()
 
     async def close(self) -> None:
         with suppress(TimeoutError):

@@ -16,12 +16,15 @@ def listen(options: Options) -> socket.socket:
     host, port = options.host, options.port
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=4096)
+        listening = socket.create_server((host, port), family=family, backlog=4096)
     except (OSError, UnicodeError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             message = f"Port {port} is in use. Stop what holds it, or choose another with --port."
             raise Refusal("port_in_use", message) from None
         raise Refusal("bad_address", f"Cannot listen on {host}, port {port}: {error}") from None
+    # asyncio leaves Nagle's delay on for a socket that it did not make. Connections inherit this.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening
 
 
 def own_address(host: str, port: int) -> str:

@@ -72,7 +72,7 @@ class Room:
             text = frame(Presence(online))
             for guest in self.guests:
                 if guest is not but:
-                    guest.send(text)
+                    guest.wire.send(text)
 
     def push(
         self,
@@ -84,19 +84,19 @@ class Room:
         ack: tuple[Guest, str] | None,
     ) -> None:
         """Send each guest its copy. Those that are alike are encoded once."""
-        secret = [part.to for part in entry.parts if part.to != "all"]
+        named = {seat for part in entry.parts if part.to != "all" for seat in part.to}
         new_actions = state.board is not before.board or state.closed
-        frames: dict[str, str] = {}
+        frames: dict[str, bytes] = {}
         for guest in self.guests:
-            seat = guest.seat.id if any(guest.seat.id in to for to in secret) else ""
+            seat = guest.seat.id if guest.seat.id in named else ""
             actions = _changed_actions(guest, state) if new_actions else None
             id = ack[1] if ack and ack[0] is guest else ""
             if id or actions is not None:
-                guest.send(frame(Pushed(Raw(copy_for(seat, stored)), receipt, actions, id)))
+                guest.send(Pushed(Raw(copy_for(seat, stored)), receipt, actions, id))
                 continue
             if seat not in frames:
                 frames[seat] = frame(Pushed(Raw(copy_for(seat, stored)), receipt))
-            guest.send(frames[seat])
+            guest.wire.send(frames[seat])
         if before.declared or state.lanes is before.lanes:
             self._follow_up(entry)
 

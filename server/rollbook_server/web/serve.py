@@ -21,6 +21,7 @@ from rollbook_server.web.logs import set_up_logs
 from rollbook_server.web.network import friends_address, listen, own_address
 from rollbook_server.web.options import Options
 from rollbook_server.web.pacing import AddressLimits
+from rollbook_server.web.sockets import Connection
 
 
 class _Uvicorn(uvicorn.Server):
@@ -67,7 +68,7 @@ async def _serving(lobby: Lobby, options: Options, port: socket.socket) -> Async
     node = Node(lobby, options, AddressLimits(options), friends_address(options, number))
     config = uvicorn.Config(
         make_app(node),
-        ws="websockets-sansio",
+        ws=Connection,
         # Up to here an oversized frame gets a refusal. Beyond, the socket closes with 1009.
         ws_max_size=limits.FRAME_BYTES * 4,
         ws_per_message_deflate=False,

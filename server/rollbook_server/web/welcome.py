@@ -10,7 +10,7 @@ from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import SPECTATOR, Seat, State
 from rollbook_server.table import state_for
 from rollbook_server.web import shelf
-from rollbook_server.web.guest import Guest, frame
+from rollbook_server.web.guest import Guest
 from rollbook_server.web.host import Host
 from rollbook_server.web.room import REMOVED, offered
 from rollbook_server.web.tokens import INVITE, holder_of
@@ -56,7 +56,7 @@ async def welcome(host: Host, guest: Guest, hello: Hello) -> None:
             state_for(state, guest.seat.id) if missed is None else None,
             differs,
         )
-        guest.send(frame(message))
+        guest.send(message)
     host.room.show_presence(but=guest)
     if host.room.shared:
         host.announce()

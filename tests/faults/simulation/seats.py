@@ -41,11 +41,11 @@ class Socket:
             lambda _: self.down.put(None)
         )
 
-    async def send_text(self, data):
-        self.down.put(data)
+    def send(self, frame):
+        self.down.put(frame.decode())
 
-    async def close(self, code):
-        self.code = code
+    def close(self, code):
+        self.code = self.code or code
         self.cut()
 
     def cut(self):
