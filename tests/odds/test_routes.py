@@ -76,6 +76,14 @@ async def test_the_gm_asks_of_fights(table):
     assert '"\'1 × Gendo","exact",0.461473' in sweep.text
 
 
+async def test_the_gm_compares_builds(table):
+    await table.play("/add spit side party \n /add spit as Tired side party \n /add gendo")
+    await table.play("/set Tired ego 1")
+    spit, tired = (await table.ask("compare", by="builds"))["rows"]
+    assert (spit["label"], round(spit["win"], 6), tired["label"]) == ("Spit", 0.461473, "Tired")
+    assert tired["win"] < spit["win"]
+
+
 async def test_the_timeline_marks_the_roll_that_turned_a_fight(table):
     played = await table.play(DIARY + "/fight end \n /close")
     timeline = await table.ask("timeline", fight=dict(played)["/fight"])

@@ -11,7 +11,7 @@ from rollbook_protocol.state import Seat
 from .fights.matchup import Matchup
 from .fights.steps import Step
 
-Topic = Literal["fight", "matters", "tactics", "presets", "sweep"]
+Topic = Literal["fight", "matters", "tactics", "presets", "builds", "sweep"]
 
 
 class _Question(Struct, frozen=True, tag=True, kw_only=True):

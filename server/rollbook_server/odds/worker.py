@@ -69,6 +69,8 @@ def _variants(question: OfFight) -> variants.Variants:
             return variants.by_tactics(question.matchup)
         case "presets":
             return variants.by_presets(question.matchup)
+        case "builds":
+            return variants.each_alone(question.matchup)
     return variants.by_foes(question.matchup, question.most)
 
 

@@ -52,7 +52,7 @@ class _Fight(Struct, forbid_unknown_fields=True):
     fights: Annotated[int, Meta(ge=1, le=MAX_FIGHTS)] | None = None
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] = 0
     who: _Name = ""
-    by: Literal["tactics", "presets"] = "tactics"
+    by: Literal["tactics", "presets", "builds"] = "tactics"
     most: Annotated[int, Meta(ge=0, le=limits.NUMBER)] = 6
 
 

@@ -9,7 +9,13 @@ import { Csv } from "./Csv";
 import { LeftOut } from "./LeftOut";
 import { translated } from "./sentences";
 
-const ROUTES = { matters: "matters", tactics: "compare", presets: "compare", sweep: "sweep" };
+const ROUTES = {
+  matters: "matters",
+  tactics: "compare",
+  presets: "compare",
+  builds: "compare",
+  sweep: "sweep",
+};
 type Kind = keyof typeof ROUTES;
 
 /** A study takes seconds, so none runs until the GM asks. */
@@ -31,6 +37,7 @@ export function Studies({ question, forecast }: { question: object; forecast: Fo
           { value: "matters", label: t("What matters") },
           { value: "tactics", label: t("Tactics") },
           { value: "presets", label: t("House rules") },
+          ...(party.length > 1 ? [{ value: "builds" as const, label: t("Each alone") }] : []),
           { value: "sweep", label: t("Number of foes") },
         ]}
       />

@@ -35,6 +35,7 @@ addPolish({
   "What if?": "A gdyby?",
   Compare: "Porównaj",
   "What matters": "Co się liczy",
+  "Each alone": "W pojedynkę",
   "Number of foes": "Liczba wrogów",
   "For whom": "Dla kogo",
   "As it is": "Jak jest",

@@ -90,13 +90,24 @@ def by_builds(matchup: Matchup, builds: Sequence[tuple[str, Combatant]]) -> Vari
     return Variants(f"In place of {matchup.party[0].name}", matchup, rows)
 
 
+def each_alone(matchup: Matchup) -> Variants:
+    """Builds, at a table: each of the party against the foes, with no help."""
+    fresh = _from_the_start(matchup)
+    rows = [(build.name, replace(fresh, party=(build,))) for build in matchup.party]
+    return Variants("Each alone", None, rows)
+
+
+def _from_the_start(matchup: Matchup) -> Matchup:
+    return replace(matchup, fight=None, held=(), asking=False)
+
+
 def by_foes(matchup: Matchup, most: int) -> Variants:
     """From 1 to `most` of the first foe. Foes with other sheets stay."""
     if not 1 <= most <= MAX_SWEEP:
         raise Refusal("odds_too_large", f"A sweep goes up to between 1 and {MAX_SWEEP} foes.")
     first = matchup.foes[0]
     others = tuple(foe for foe in matchup.foes if foe.sheet != first.sheet)
-    fresh = replace(matchup, fight=None, held=(), asking=False)
+    fresh = _from_the_start(matchup)
     name = sheet_of(first).name
     rows = [
         (f"{count} × {name}", replace(fresh, foes=(first,) * count + others))
