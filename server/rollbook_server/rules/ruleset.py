@@ -23,6 +23,8 @@ class Verb(Struct, frozen=True):
     run: Callable[[Scene, Words], None]
     gm_only: bool = False
     aliases: tuple[str, ...] = ()
+    # It answers a prompt where one is open, and means something else where none is.
+    answers: bool = False
 
 
 class Sheet(Struct, frozen=True):
@@ -55,6 +57,8 @@ class RuleSet:
     # For the sheet's form, by a field's key: the values that it may take, and a line of help.
     sheet_options: ClassVar[Mapping[str, Sequence[str]]] = {}
     sheet_hints: ClassVar[Mapping[str, str]] = {}
+    # Words of /mod that go into the modifier's name, for the rules to read there: +2s.
+    bonus_pattern: ClassVar[str] = "(?!)"
     # Language, then English, gives the translation of labels, terms, notes and help.
     words: ClassVar[Mapping[str, Mapping[str, str]]] = {}
 
@@ -88,6 +92,10 @@ class RuleSet:
     def report(self, rolled: Rolled) -> dict[str, Any]:
         """What `rollbook roll --json` prints for a line of this game's own, such as a test."""
         return {"total": rolled.total, "reading": rolled.reading}
+
+    def imposes(self, tag: str) -> bool:
+        """Whether the rules put on the tag of this name, so that only the GM may meddle with it."""
+        return False
 
     def health(self, combatant: Combatant) -> str:
         """How hurt it looks."""

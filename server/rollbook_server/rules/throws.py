@@ -20,19 +20,30 @@ class Throw:
     """The dice of one roll."""
 
     def __init__(
-        self, what: str, draw: Draw, typed: str = "", kept: KeptRoll | None = None
+        self,
+        what: str,
+        draw: Draw,
+        typed: str = "",
+        kept: KeptRoll | None = None,
+        extra: Callable[[], str] = str,
     ) -> None:
+        """`extra` is asked for typed faces once the kept ones run out."""
         self.what = what
         self.reused: list[tuple[int, int]] = []
         self.entered: list[tuple[int, int]] = []
         self.drawn: list[tuple[int, int]] = []
         self._draw = draw
-        self._typed = typed
+        self._extra = extra
         self._kept: Dice = kept.dice if kept else ()
+        self._take(kept.counts if kept else typed)
+        self.is_kept = kept is not None
+
+    def _take(self, typed: str) -> None:
         faces = _FACES.fullmatch(typed)
+        self._typed = typed
         self._faces = [int(face) for face in typed.split(",")] if faces else []
         # What was typed in place of faces. A rule that takes counts looks here before it draws.
-        self.counts = (kept.counts if kept else "") or ("" if faces else typed.upper())
+        self.counts = "" if faces else typed.upper()
 
     def draw(self, sides: int) -> int:
         at = len(self.reused)
@@ -40,6 +51,8 @@ class Throw:
         if not fresh and at < len(self._kept) and self._kept[at][0] == sides:
             self.reused.append(self._kept[at])
             return self._kept[at][1]
+        if not fresh and not self._typed:
+            self._take(self._extra())
         if self.counts:
             message = f'The {self.what} needs faces, such as 3,5, not "{self.counts}".'
             raise Refusal("bad_dice", message)
@@ -49,7 +62,8 @@ class Throw:
 
     def _enter(self, sides: int) -> int:
         if len(self.entered) == len(self._faces):
-            raise Refusal("bad_dice", f'The {self.what} needs more dice than "{self._typed}".')
+            message = f'The {self.what} needs more dice than "{self._typed}".'
+            raise Refusal("bad_dice", message + " Give every face, with commas: 6,5,2.")
         face = self._faces[len(self.entered)]
         if face == 0 and sides in (10, 100):
             return sides
@@ -67,28 +81,50 @@ class Cup:
     """Hands out the throws of one line."""
 
     def __init__(
-        self, draw: Draw, typed: Sequence[str] = (), kept: Iterable[KeptRoll] = ()
+        self,
+        draw: Draw,
+        typed: Sequence[str] = (),
+        kept: Iterable[KeptRoll] = (),
+        earlier: Sequence[str] = (),
     ) -> None:
         self._draw = draw
         self._by_hand = bool(typed)
         self._typed = list(typed)
         self._kept = list(kept)
+        # In a correction: what the line typed the first time, less the rolls made again so far.
+        self.earlier = list(earlier)
 
-    def throw(self, what: str, *, last: bool = False, typed: str = "") -> Throw:
+    def throw(
+        self, what: str, *, last: bool = False, typed: str = "", empty: bool = False
+    ) -> Throw:
         """The next roll. `last` takes all that was typed, so that "3 5" serves for "3,5".
 
-        `typed` is a value that `spare` gave on an earlier line.
+        `typed` is a value that `spare` gave on an earlier line. An `empty` roll has no dice,
+        and so needs no value.
         """
         kept = next((roll for roll in self._kept if roll.what == what), None)
         if kept:
             self._kept.remove(kept)
-            return Throw(what, self._draw, kept=kept)
-        if self._by_hand and not typed:
-            if not self._typed:
-                message = f'The {what} needs dice too: add a value for it after "rolled".'
-                raise Refusal("bad_dice", message)
-            typed = ",".join(self.spare()) if last else self._typed.pop(0)
+            del self.earlier[: bool(kept.dice or kept.counts)]
+            # Counts have no last die to drop, so an amendment may give them anew.
+            if kept.counts and self._counts_are_next():
+                return Throw(what, self._draw, self._typed.pop(0))
+            if kept.dice or kept.counts:
+                return Throw(what, self._draw, kept=kept, extra=lambda: self._next(what, last))
+        if not typed and (not empty or self._counts_are_next()):
+            typed = self._next(what, last)
         return Throw(what, self._draw, typed)
+
+    def _counts_are_next(self) -> bool:
+        return bool(self._typed) and not _FACES.fullmatch(self._typed[0])
+
+    def _next(self, what: str, last: bool) -> str:
+        if not self._by_hand:
+            return ""
+        if not self._typed:
+            message = f'The {what} needs dice too: add a value for it after "rolled".'
+            raise Refusal("bad_dice", message)
+        return ",".join(self.spare()) if last else self._typed.pop(0)
 
     def spare(self) -> list[str]:
         """Take the typed values that are left, to carry them over a prompt."""
@@ -97,5 +133,5 @@ class Cup:
 
     def finish(self) -> None:
         if self._typed:
-            message = f'No roll needs "{" ".join(self._typed)}". Give one value for each roll.'
-            raise Refusal("bad_dice", message)
+            message = f'No roll needs "{" ".join(self._typed)}". Give one value for each roll'
+            raise Refusal("bad_dice", message + ', and put "rolled" last in the line.')

@@ -47,6 +47,14 @@ def _split(text: str) -> tuple[list[_Word], str]:
     return words, ""
 
 
+def _join(words: list[_Word], keys: list[str]) -> None:
+    for at in reversed(range(len(words))):
+        run = words[at : at + len(keys)]
+        if [word.key for word in run] == keys:
+            joined = " ".join(word.text for word in run)
+            words[at : at + len(keys)] = [_Word(joined, "", run[0].start)]
+
+
 def whole_number(text: str, what: str) -> int:
     found = _NUMBER.fullmatch(text.translate(_SIGNS))
     if found is None or abs(int(found[1])) > limits.NUMBER:
@@ -56,12 +64,17 @@ def whole_number(text: str, what: str) -> int:
 
 
 def pick(typed: str, among: Iterable[T], name: Callable[[T], str], what: str) -> T:
-    """The one whose name is `typed`, or else starts with it. Case and accents are ignored."""
+    """The one whose name is `typed`, or starts with it, or holds it as a word or words.
+
+    Case and accents are ignored.
+    """
     wanted = plain(typed)
     named = [(plain(name(item)), item) for item in among]
     found = [item for key, item in named if key == wanted]
     found = found or [item for key, item in named if key.replace(" ", "") == wanted]
     found = found or [item for key, item in named if wanted and key.startswith(wanted)]
+    if not found and wanted[:3].isalpha() and len(wanted) >= 3:
+        found = [item for key, item in named if f" {wanted} " in re.sub("[()]|$", " ", key)]
     if len(found) == 1:
         return found[0]
     if found:
@@ -104,11 +117,8 @@ class Words:
             # Nor does somebody called "mod 2" take the meaning from those words.
             if keys[0] in re.findall("[a-z]+", self._usage):
                 continue
-            for at in reversed(range(len(self._words))):
-                run = self._words[at : at + len(keys)]
-                if [word.key for word in run] == keys:
-                    joined = " ".join(word.text for word in run)
-                    self._words[at : at + len(keys)] = [_Word(joined, "", run[0].start)]
+            _join(self._words, keys)
+            _join(self._added, keys)
 
     def refuse(self, problem: str) -> Refusal:
         return Refusal("usage", problem + self._usage)

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rollbook_protocol.board import Board
 from rollbook_protocol.entries import Audience, Part
-from rollbook_protocol.events import Event, Noted, Told
+from rollbook_protocol.events import Event, Noted, Rolled, Told
 from rollbook_protocol.state import GM
 from rollbook_server.rules import Scene
 from rollbook_server.table.difference import apply_all, difference
@@ -29,7 +29,11 @@ def told_parts(before: Board, scene: Scene) -> list[Part]:
                 for_gm.append(event)
             else:
                 who, target = (UNSEEN if n in unseen else n for n in (event.who, event.target))
-                events.append(replace(event, who=who, target=target))
+                event = replace(event, who=who, target=target)
+                if isinstance(event, Rolled) and who == UNSEEN:
+                    # Its weapon would tell what it is.
+                    event = replace(event, using="")
+                events.append(event)
         return Part(to, events=tuple(events))
 
     own, public = addressed(scene.audience, scene.told), addressed("all", [*scene.announced])

@@ -1,5 +1,6 @@
 """/undo and /amend. Both only append: a marker, the moves told again, and the new values."""
 
+import re
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -16,6 +17,9 @@ from rollbook_server.table.audiences import GM_ONLY, board_parts
 from rollbook_server.table.book import Book, Move
 from rollbook_server.table.retelling import Retelling, retell
 from rollbook_server.table.talk import entry_number
+
+# A quoted name, or a signed number with or without its "mod".
+_BARE_MODIFIER = re.compile(r'"(?:[^"\\]|\\.)*"|(?<!\S)(?:mod )?([-+−–][0-9]\S*)', re.IGNORECASE)
 
 
 def undo(book: Book, seat: Seat, words: Words, draw: Draw) -> list[Part]:
@@ -47,7 +51,7 @@ def amend(book: Book, seat: Seat, words: Words, draw: Draw) -> list[Part]:
     confirmed, typed = change.flag("confirm"), change.entered()
     if not change:
         raise words.refuse("Say what changes, such as mod -1 or target NAME.")
-    amendment = f"{move.amendment} {change.retyped()}".strip()
+    amendment = f"{move.amendment} {_BARE_MODIFIER.sub(_with_mod, change.retyped())}".strip()
     if len(amendment) > limits.LINE_CHARS:
         raise Refusal("limit", f"Entry {move.seq} has been amended too often. Undo it instead.")
     instead = replace(move, amendment=amendment)
@@ -56,6 +60,10 @@ def amend(book: Book, seat: Seat, words: Words, draw: Draw) -> list[Part]:
         _ask_first(book, trial, [], f"/amend {move.seq} confirm {typed_line}")
     marker = Corrected("amend", move.seq, seat.id)
     return _parts(book, marker, retell(book, move, instead, draw, typed))
+
+
+def _with_mod(found: re.Match[str]) -> str:
+    return f"mod {found[1]}" if found[1] else found[0]
 
 
 def _move(book: Book, words: Words) -> Move:
@@ -81,11 +89,14 @@ def _ask_first(book: Book, trial: Retelling, effects: list[str], retry: str) -> 
     if any(r.drew for r in told) and depending:
         effects.append("New dice are drawn, so later actions may change or be undone.")
     else:
-        for r in trial.later:
-            if r.differs:
-                now = "needs new dice" if r.drew else f"becomes: {_retold(r.new.told)}"
-                effects.append(f"#{r.old.seq} ({r.old.text}) {now}.")
-        effects += [f"#{m.seq} ({m.text}) is undone too: {why}" for m, why in trial.dropped]
+        fates = [(m, f"is undone too: {why}") for m, why in trial.dropped]
+        fates += [
+            (r.old, "needs new dice." if r.drew else f"becomes: {_retold(r.new.told)}.")
+            for r in trial.later
+            if r.differs
+        ]
+        fates.sort(key=lambda fate: fate[0].seq)
+        effects += [f"#{m.seq} ({m.text}) {fate}" for m, fate in fates]
         if effects and not any(r.drew for r in told):
             effects += _standing(book, trial)
     if effects:

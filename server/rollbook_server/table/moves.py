@@ -71,9 +71,10 @@ def play(
         by_hand = typed or (entered if kept is None else [])
         if by_hand:
             _check_may_enter(board, seat)
-        scene = Scene(start, seat, seq, Cup(draw, by_hand, kept or ()))
+        cup = Cup(draw, by_hand, kept or (), earlier=() if kept is None else entered)
+        scene = Scene(start, seat, seq, cup)
         scene.file, scene.seats = file, state.seats
-        if join_names and len(words) > 1:
+        if join_names and (amendment or len(words) > 1):
             words.join_names(c.name for c in scene.seen())
         verb.run(scene, words)
         return scene

@@ -4,15 +4,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook_protocol.board import Board
+from rollbook_protocol.changes import PromptsSet
 from rollbook_protocol.entries import Audience, Part
 from rollbook_protocol.events import KeptRoll, Noted, Rolled, Told
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import State
+from rollbook_server.rules import rule_set
 from rollbook_server.rules.throws import Draw, rehearsal
 from rollbook_server.table.audiences import told_parts
 from rollbook_server.table.book import Book, Move, rolls_of
 from rollbook_server.table.difference import apply_all, difference
-from rollbook_server.table.moves import play
+from rollbook_server.table.moves import find_verb, play, split_verb
 
 
 class Retold(Struct, frozen=True):
@@ -57,6 +59,9 @@ def retell(book: Book, move: Move, instead: Move | None, draw: Draw, typed: list
         except Refusal as refusal:
             retelling.dropped.append((old, refusal.message))
             continue
+        if _answered(book.state, old) and not _answered(book.state, retold.new):
+            retelling.dropped.append((old, "Nothing is being asked."))
+            continue
         # All new dice of an entry lie in one part, and so have one audience.
         if retold.drew and retold.parts[0].to != retelling.to:
             retelling.dropped.append((old, "It would need new dice, for other eyes."))
@@ -90,6 +95,11 @@ def _again(
     rolls = _longest(move.kept, rolls_of(told))
     new = replace(move, told=told, rolls=rolls, restore=difference(scene.board, before))
     return Retold(old, new, parts, scene.board)
+
+
+def _answered(state: State, move: Move) -> bool:
+    verb = find_verb(rule_set(state.rules), split_verb(move.text)[0] or "")
+    return verb.answers and any(isinstance(change, PromptsSet) for change in move.restore)
 
 
 def _longest(old: tuple[KeptRoll, ...], new: tuple[KeptRoll, ...]) -> tuple[KeptRoll, ...]:

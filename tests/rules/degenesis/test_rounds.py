@@ -108,7 +108,7 @@ def test_two_who_tie_can_kill_each_other():
     t = duel({**SWORD, "damage": "20"}, bo="3S", weapons=[{**SWORD, "damage": "20"}])
     last = t.script("/attack Ana Bo rolled 2S \n /attack Bo Ana rolled 2S")
     assert {c.status for c in t.board.combatants.values()} == {"dead"}
-    assert "/fight end" in notes(last)[-1]
+    assert notes(last)[-1] == "Nobody is left to fight"
 
 
 @pytest.mark.parametrize("line", ["/fight end", "/remove Cy", "/set Cy ego 0"])

@@ -19,7 +19,7 @@ from rollbook_server.rules.degenesis.hit import hit, remind
 from rollbook_server.rules.degenesis.names import weapon_of
 from rollbook_server.rules.degenesis.pools import Tally
 from rollbook_server.rules.degenesis.rolling import PoolRoll, pool_for
-from rollbook_server.rules.degenesis.strike import Strike
+from rollbook_server.rules.degenesis.strike import Strike, match_dice
 from rollbook_server.rules.degenesis.turns import spend_action
 from rollbook_server.rules.scene import Scene
 from rollbook_server.rules.tags import after_action, put_tag
@@ -91,6 +91,8 @@ def _roll(scene: Scene, plan: Attack, comment: str, is_counter: bool = False) ->
         plan.attacks_made,
         is_counter,
     )
+    # Real dice that were waiting behind a prompt outlast a correction.
+    strike = match_dice(scene, strike, scene.cup.earlier, defence=contested)
     if contested:
         defence.react(scene, strike)
     elif hits:

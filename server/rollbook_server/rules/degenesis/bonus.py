@@ -11,7 +11,8 @@ LARGEST_MODIFIER = 100
 _BONUS = r"(?:[+-]?[0-9]{1,9}[dst])*(?:[+-]?[0-9]{1,9})?"
 _SIGNED = r"(?=[+-])" + _BONUS
 _PART = re.compile(r"([+-]?)([0-9]+)([dst]?)")
-_IN_A_NAME = re.compile(r"(?<!\S)[+-][0-9]{1,2}[st](?:[0-9]{1,2}t)?(?!\S)")
+NAMED_BONUS = r"[+-][0-9]{1,2}[st](?:[+-]?[0-9]{1,2}[st])?"
+_IN_A_NAME = re.compile(rf"(?<!\S){NAMED_BONUS}(?!\S)")
 _SIGNS = str.maketrans("−–—", "---")
 
 

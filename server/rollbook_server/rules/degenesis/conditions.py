@@ -28,6 +28,13 @@ def scope_of(tag: Tag) -> str:
     return _SCOPES.get(plain(tag.name), "pools")
 
 
+def is_imposed(name: str) -> bool:
+    fault, colon, _ = plain(name).partition(":")
+    if colon:
+        return fault in (BROKEN, JAMMED, UNREADY, HALF_LOADED)
+    return fault in (SURPRISED.name, TERRIFIED.name, AIDED.name)
+
+
 def has(combatant: Combatant, name: str) -> bool:
     return any(plain(tag.name) == plain(name) and not tag.off for tag in combatant.tags)
 

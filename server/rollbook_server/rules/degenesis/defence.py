@@ -23,6 +23,7 @@ STANCE_TAKEN = {
     "parry": "{who} will parry while actions last",
     "passive": "{who} will defend passively",
 }
+NO_POOL = "{who} has no dice for that on the sheet, and so defends passively"
 _COUNTER_OPTIONS = (Option("Counterattack", "counter"), Option("Hold back", "no-counter"))
 
 
@@ -90,7 +91,10 @@ def defend(scene: Scene, words: Words) -> None:
     asked = [prompt for prompt in asked if prompt.combatant == defender.id]
     if not asked or stance == "ask":
         remember(scene, defender.id, stance=stance)
-        scene.tell(Noted(STANCE_TAKEN[stance], defender.name))
+        if stance in ("ask", "passive", *defence_pools(defender, shoots=False)):
+            scene.tell(Noted(STANCE_TAKEN[stance], defender.name))
+        else:
+            scene.tell(Noted(NO_POOL, defender.name, tone="warning"))
         return
     offered = [option.text for option in asked[0].options]
     if stance not in offered:

@@ -36,7 +36,8 @@ def land_held(scene: Scene) -> None:
         return
     record(scene, held=())
     scene.tell(Noted("Those who tied acted at once, so their effects land together"))
-    for effect in held:
+    # Healing first, so that the order in which the lines were typed decides nothing.
+    for effect in sorted(held, key=lambda effect: effect.points > 0):
         if effect.target in scene.board.combatants:
             _apply(scene, effect)
 

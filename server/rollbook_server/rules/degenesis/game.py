@@ -16,7 +16,8 @@ from rollbook_server.rules.degenesis import (
     rounds,
     trials,
 )
-from rollbook_server.rules.degenesis.conditions import lost
+from rollbook_server.rules.degenesis.bonus import NAMED_BONUS
+from rollbook_server.rules.degenesis.conditions import is_imposed, lost
 from rollbook_server.rules.degenesis.examples import (
     BLANK_SHEET,
     EXAMPLES,
@@ -51,6 +52,7 @@ class Degenesis(RuleSet):
     blank_sheet = BLANK_SHEET
     sheet_options = SHEET_OPTIONS
     sheet_hints = SHEET_HINTS
+    bonus_pattern = NAMED_BONUS
     words = {"pl": POLISH}
 
     def read_sheet(self, data: dict[str, Any]) -> Sheet:
@@ -77,6 +79,9 @@ class Degenesis(RuleSet):
 
     def report(self, rolled: Rolled) -> dict[str, Any]:
         return trials.report(rolled) if rolled.result else super().report(rolled)
+
+    def imposes(self, tag: str) -> bool:
+        return is_imposed(tag)
 
     def health(self, combatant: Combatant) -> str:
         return "badly hurt" if lost(combatant, "trauma") else super().health(combatant)

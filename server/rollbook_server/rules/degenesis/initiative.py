@@ -13,7 +13,7 @@ from rollbook_server.rules.degenesis.conditions import SURPRISED, has, left
 from rollbook_server.rules.degenesis.memos import memo_of, remember
 from rollbook_server.rules.degenesis.names import read_names
 from rollbook_server.rules.degenesis.rolling import PoolRoll, pool_for
-from rollbook_server.rules.degenesis.turns import current_fight, require_awake
+from rollbook_server.rules.degenesis.turns import current_fight, hold_up, require_awake
 from rollbook_server.rules.scene import Scene, controls
 from rollbook_server.rules.words import Words
 
@@ -50,19 +50,18 @@ def initiative(scene: Scene, words: Words) -> None:
 
 def _rollers(scene: Scene, names: list[str], everyone: bool) -> list[Combatant]:
     due = unrolled(current_fight(scene))
-    waiting = f" Waiting for {scene.names(due)}." if due else ""
     named = list({combatant.id: combatant for combatant in map(scene.mine, names)}.values())
     for combatant in named:
         require_awake(combatant)
         if combatant.id not in due:
-            message = f"{combatant.name} has rolled initiative this round.{waiting}"
+            message = f"{combatant.name} has rolled initiative this round. {hold_up(scene)}"
             raise Refusal("already_rolled", message)
     if named:
         return named
     mine = [c for c in scene.seen() if controls(scene.seat, c)] if everyone else scene.own()
     rollers = [scene.involve(combatant) for combatant in mine if combatant.id in due]
     if not rollers:
-        raise Refusal("already_rolled", f"None of yours has initiative to roll.{waiting}")
+        raise Refusal("already_rolled", f"None of yours has initiative to roll. {hold_up(scene)}")
     return rollers
 
 

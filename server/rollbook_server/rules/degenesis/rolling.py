@@ -66,7 +66,7 @@ class PoolRoll:
         house = read_house(scene.board.house)
         self._dice, self._automatic = pools.split_pool(pool.size, house.one_die_at_least)
         self.reading = f"{self._dice + self._automatic}D"
-        self._throw = scene.cup.throw(what, typed=typed)
+        self._throw = scene.cup.throw(what, typed=typed, empty=not self._dice)
         if self._throw.counts:
             self._faces = []
             thrown = _counted(self._throw, self._dice)
@@ -115,6 +115,8 @@ def _counted(throw: Throw, dice: int) -> Tally:
             problem = "has more Triggers than successes, but each 6 is both"
         elif counted.successes + counted.ones > dice:
             problem = f"does not fit: it has only {dice} {'die' if dice == 1 else 'dice'}"
+            if throw.is_kept:
+                problem += '. Amend it with "rolled" and the counts of the dice that stay'
         else:
             return counted
     raise Refusal("bad_dice", f'"{throw.counts[:40]}" for the {throw.what} {problem}.')

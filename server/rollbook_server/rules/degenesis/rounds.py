@@ -33,9 +33,13 @@ def settle(scene: Scene) -> None:
     fight = _call_the_roll(scene)
     if fight.phase == "initiative" and (unrolled(fight) or not fight.order):
         _give_turn(scene, [])
-        return
-    scene.set_fight(replace(fight, phase="actions"))
-    _move_on(scene)
+    else:
+        scene.set_fight(replace(fight, phase="actions"))
+        _move_on(scene)
+    fight = current_fight(scene)
+    if not fight.order:
+        # With everyone down no action ends the round, but the chance to wake still comes.
+        fainting.offer_waking(scene, fight.round)
 
 
 def end_fight(scene: Scene) -> None:

@@ -50,7 +50,16 @@ def carry_dice(scene: Scene, strike: Strike, defence: bool = False) -> Strike:
     Which rolls will be made is not known yet, so the values are matched from the end. One that
     fits no roll is refused now, while the line can still be typed again.
     """
-    spare, typed = scene.cup.spare(), dict(strike.typed)
+    spare = scene.cup.spare()
+    strike = match_dice(scene, strike, spare, defence)
+    if spare:
+        raise Refusal("bad_dice", f'"{spare[-1][:40]}" fits no roll that this attack may need.')
+    return strike
+
+
+def match_dice(scene: Scene, strike: Strike, spare: list[str], defence: bool) -> Strike:
+    """Takes from `spare` the values that fit a roll still to come."""
+    typed = dict(strike.typed)
     for what, dice in (("damage", damage_dice_of(scene, strike)), ("cutting", strike.may_cut)):
         if spare and are_faces(spare[-1], dice):
             typed[what] = spare.pop()
@@ -58,6 +67,4 @@ def carry_dice(scene: Scene, strike: Strike, defence: bool = False) -> Strike:
         last = spare[-1]
         if COUNTS.fullmatch(last) or are_faces(last, last.count(",") + 1):
             typed["defence"] = spare.pop()
-    if spare:
-        raise Refusal("bad_dice", f'"{spare[-1][:40]}" fits no roll that this attack may need.')
     return replace(strike, typed=typed)

@@ -35,13 +35,20 @@ def require_turn(scene: Scene, combatant: Combatant) -> Turn:
         waiting = scene.names(t.combatant for t in fight.order if t.score is None)
         raise Refusal("not_your_turn", f"/initiative comes first. Waiting for {waiting}.")
     if asked := questions.holding_up(scene.board, combatant):
-        waiting = scene.names(prompt.combatant for prompt in asked)
-        raise Refusal("prompt_open", f"Waiting for {waiting} to /answer.")
+        raise Refusal("prompt_open", questions.waiting_for(scene, asked))
     if combatant.id not in fight.acting or not turn.actions:
-        due = [t.combatant for t in fight.order if t.actions and t.combatant in fight.acting]
-        waiting = scene.names(due or (p.combatant for p in questions.pressing(scene.board)))
-        raise Refusal("not_your_turn", f"It is not {combatant.name}'s turn. Waiting for {waiting}.")
+        raise Refusal("not_your_turn", f"It is not {combatant.name}'s turn. {hold_up(scene)}")
     return turn
+
+
+def hold_up(scene: Scene) -> str:
+    """For a refusal: what the round is waiting for."""
+    fight = current_fight(scene)
+    if asked := questions.pressing(scene.board):
+        return questions.waiting_for(scene, asked)
+    if due := [t.combatant for t in fight.order if t.actions and t.combatant in fight.acting]:
+        return f"Waiting for {scene.names(due)} to act or /pass."
+    return f"Waiting for {scene.names(fight.acting)}."
 
 
 def full_actions(board: Board, combatant: Combatant) -> int:

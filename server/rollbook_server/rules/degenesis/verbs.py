@@ -45,6 +45,7 @@ VERBS = (
         "/defend [NAME] ask | dodge | parry | passive",
         "Choose how to meet attacks. A dodge or a parry costs an action.",
         defend,
+        answers=True,
     ),
     Verb("pass", "/pass [NAME]", "Give up an action.", turns.pass_action),
     Verb("delay", "/delay [NAME] [after NAME]", "Act later in this round.", turns.delay),

@@ -94,7 +94,16 @@ def make_way(scene: Scene, name: str) -> None:
         raise Refusal("bad_name", f'"{UNSEEN}" stands for someone unseen. Choose another name.')
     holders = {plain(c.name): c for c in scene.board.combatants.values()}
     if holder := holders.get(plain(name)):
-        scene.change(holder.id, name=_first_free(name, set(holders), numbered=False))
+        call_by(scene, holder, _first_free(name, set(holders), numbered=False))
+
+
+def call_by(scene: Scene, combatant: Combatant, name: str) -> None:
+    """Rename it, in the open prompts too."""
+    scene.change(combatant.id, name=name)
+    prompts = [
+        replace(p, other=name) if p.other == combatant.name else p for p in scene.board.prompts
+    ]
+    scene.board = replace(scene.board, prompts=tuple(prompts))
 
 
 def _first_free(name: str, taken: set[str], numbered: bool) -> str:

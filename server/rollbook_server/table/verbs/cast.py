@@ -7,7 +7,7 @@ from rollbook_protocol.events import Noted
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.text import clean_name, plain
 from rollbook_server.rules import Scene, Words, pick, whole_number
-from rollbook_server.table.verbs.arrivals import make_way, owner_named, side_named
+from rollbook_server.table.verbs.arrivals import call_by, make_way, owner_named, side_named
 from rollbook_server.table.view import shows_tracks
 
 
@@ -29,11 +29,7 @@ def rename(scene: Scene, words: Words) -> None:
         raise Refusal("name_taken", f"There is a combatant called {name} already.")
     if plain(name) != plain(combatant.name):
         make_way(scene, name)
-    scene.change(combatant.id, name=name)
-    prompts = [
-        replace(p, other=name) if p.other == combatant.name else p for p in scene.board.prompts
-    ]
-    scene.board = replace(scene.board, prompts=tuple(prompts))
+    call_by(scene, combatant, name)
     scene.tell(Noted("{old} is now called {who}", name, values={"old": combatant.name}))
 
 
@@ -70,9 +66,13 @@ def show(scene: Scene, words: Words) -> None:
 def set_track(scene: Scene, words: Words) -> None:
     combatant = scene.find(words.next("a combatant"))
     track = pick(words.next("a track"), combatant.tracks, lambda t: t.name, "track")
-    left = whole_number(words.next("the points left"), "/set")
+    typed = words.next("the points left")
+    left = whole_number(typed, "/set")
     words.done()
-    if not 0 <= left <= track.max:
+    if typed.startswith("+") or left < 0:
+        message = f"/set takes the points left, not a change. {combatant.name}'s {track.name} is"
+        raise Refusal("out_of_range", f"{message} {track.left}, and goes from 0 to {track.max}.")
+    if left > track.max:
         message = f"{combatant.name}'s {track.name} goes from 0 to {track.max}, not {left}."
         raise Refusal("out_of_range", message)
     if not shows_tracks(scene.board, combatant):

@@ -35,6 +35,9 @@ SENTENCES = {
     "{who} will be asked how to defend": "{who} wybierze obronę przy każdym ataku",
     "{who} will dodge while actions last": "{who} unika, póki starczy akcji",
     "{who} will parry while actions last": "{who} paruje, póki starczy akcji",
+    "{who} has no dice for that on the sheet, and so defends passively": (
+        "{who} nie ma na to kości na karcie, więc broni się biernie"
+    ),
     "{who} will defend passively": "{who} broni się biernie",
     "{who} is terrified: −2D for this fight": "{who} wpada w przerażenie: −2D do końca walki",
     # Weapons.
