@@ -20,6 +20,7 @@ _WORD = re.compile(
     re.DOTALL,
 )
 _NUMBER = re.compile(r"([+-]?[0-9]{1,9})d?", re.IGNORECASE)
+_ENTERED_LAST = re.compile(r"(?<=[#\s])rolled(?: +[0-9][0-9,sto]*)+\s*\Z", re.IGNORECASE)
 _SIGNS = str.maketrans("−–—", "---")
 
 
@@ -173,7 +174,12 @@ class Words:
         """The values after `rolled`, one for each roll. The table takes these before a verb."""
         at = next((i for i, w in enumerate(self._words) if w.key == "rolled"), None)
         if at is None:
-            return []
+            # The line may end in its dice even where a comment comes first.
+            found = _ENTERED_LAST.search(self._comment)
+            if found is None:
+                return []
+            self._comment = self._comment[: found.start()]
+            return Words(found[0]).entered()
         values = " ".join(word.key or word.text for word in self._words[at + 1 :])
         self._end = self._words[at].start
         del self._words[at:]

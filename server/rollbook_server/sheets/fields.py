@@ -13,6 +13,7 @@ _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,18})(?:[.,]0+)?")
 _SIGNS = str.maketrans("−–—", "---")
 _FLAGS = {"true": True, "yes": True, "tak": True, "1": True}
 _FLAGS |= {"false": False, "no": False, "nie": False, "0": False}
+_MISPLACED = "is a key of the whole sheet. In TOML it goes above the first [heading]"
 
 
 def _folded(key: str) -> str:
@@ -63,11 +64,20 @@ class Fields:
         return self.raw(key) is not None
 
     def number(
-        self, key: str, default: int | None = None, *, low: int = 0, high: int = limits.NUMBER
+        self,
+        key: str,
+        default: int | None = None,
+        *,
+        low: int = 0,
+        high: int = limits.NUMBER,
+        unit: str = "",
     ) -> int:
+        """It may end in `unit`, given in lower case: the D of "-1D"."""
         allowed = f"a whole number from {low:,} to {high:,}"
         value = self._value(key, default, allowed)
-        found = _NUMBER.fullmatch(str(value).strip().translate(_SIGNS))
+        found = _NUMBER.fullmatch(
+            str(value).strip().lower().removesuffix(unit).strip().translate(_SIGNS)
+        )
         if found is None or not low <= int(found[1] + found[2]) <= high:
             raise self._wrong(key, allowed, value)
         return int(found[1] + found[2])
@@ -162,7 +172,13 @@ class Fields:
             hint = did_you_mean(plain(key), known) or f" Allowed here: {', '.join(known)}."
             raise Refusal("bad_sheet", f"{self._place(key)} is not a known key.{hint}")
         for inner in self._inner:
+            for key in inner._unasked():
+                if not self._path and inner._same_as(key) in self._asked:
+                    raise inner.refuse(key, _MISPLACED)
             inner.done()
+
+    def _same_as(self, key: str) -> str:
+        return next(folded for folded, spelling in self._spelling.items() if spelling == key)
 
     def _unasked(self) -> list[str]:
         return [key for folded, key in self._spelling.items() if folded not in self._asked]

@@ -215,3 +215,13 @@ def test_a_damaged_file_is_refused_or_gives_a_sheet_that_loads_again(source):
         else:
             assert RULES.read_sheet(json.loads(sheet.text)).text == sheet.text
             assert all(0 <= track.left <= track.max > 0 for track in sheet.tracks)
+
+
+def test_a_spore_infection_is_kept_without_faith_or_willpower():
+    system = {"attributes": values(psyche=3), "condition": {"spore": {"value": 2}}}
+    spores = RULES.read_sheet({"name": "Mira", "system": system}).tracks[-1]
+    assert (spores.name, spores.left, spores.max) == ("spores", 4, 6)
+
+
+def test_a_parasite_character_that_has_no_name_yet():
+    assert RULES.read_sheet({**BUILT, "name": ""}).name == "Nameless"

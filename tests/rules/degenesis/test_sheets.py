@@ -148,3 +148,49 @@ def test_creation_warns_and_does_not_forbid(change, warnings):
 def test_every_bonus_raises_a_real_cap():
     bonuses = " ".join((origins.CULTURES | origins.CONCEPTS | origins.CULTS).values()).split()
     assert set(bonuses) <= {*traits.ATTRIBUTES, *traits.SKILLS, "will"}
+
+
+def weapon(**keys):
+    return json.loads(read(weapons=[{"name": "Gun", "damage": 7, **keys}]).text)["weapons"][0]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        {"magazine": 35, "close": 30, "far": 120, "handling": -1},
+        {"ammo": 35, "range": [30, 120], "handling": "-1D"},
+        {"mag": "35", "distance": "30 / 120 m", "handling": "−1d"},
+    ],
+)
+def test_a_gun_as_people_write_it(written):
+    usual = weapon(skill="projectiles", magazine=35, close=30, far=120, handling=-1)
+    assert weapon(**written) == usual
+
+
+def test_a_range_needs_both_its_ends():
+    with pytest.raises(Refusal, match="range must be two distances"):
+        weapon(range=30)
+
+
+def test_qualities_in_one_text():
+    found = weapon(qualities="Cutting (2T, 1D), Impact 2T; Dazed")["qualities"]
+    assert found == ["Cutting (2T, 1D)", "Impact 2T", "Dazed"]
+
+
+def test_a_quality_is_known_however_it_is_spaced_and_a_spare_number_is_pointed_out():
+    qualities = ["Muzzleloader", "Impact (2 Triggers)", "Cutting 2T", "Dazed (6)"]
+    assert read(weapons=[having(SWORD, *qualities)]).warnings == (
+        'Sword: the number in "Dazed (6)" is not used.',
+    )
+
+
+def test_polish_dice_in_a_formula_and_a_pool():
+    t = duel({**SWORD, "damage": "2+1K6"})
+    assert roll(t.play("/test 8k6")).reading == "8D"
+    t.play("/attack Ana Bo rolled 2S 5")
+    assert tracks(t, "Bo")[0] == 5
+
+
+def test_a_key_that_slipped_under_a_heading():
+    with pytest.raises(Refusal, match=r"attributes\.armour is a key of the whole sheet"):
+        read(attributes={"body": 3, "armour": 2})

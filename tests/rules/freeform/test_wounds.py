@@ -109,3 +109,19 @@ def test_a_round_needs_no_typing(t):
     tap(t, "Roll healing", "Ranger", seat=ANA, faces=[1, 1])
     assert [t.left("Orc 2", "hp"), t.left("Ranger", "hp"), t.left("Ranger", "luck")] == [4, 17, 2]
     assert acting(t) == ["Orc 2"]
+
+
+@pytest.mark.parametrize("line", ["/damage Mage -3", "/heal Mage −3"])
+def test_a_minus_is_not_taken_for_no_points(t, line):
+    assert "without a minus" in t.refusal(line).message
+
+
+def test_a_sketch_whose_name_has_a_space_is_told_to_use_quotes(t):
+    assert "takes quotes" in t.refusal("/add Big Bad hp 7").message
+
+
+def test_real_dice_may_follow_a_comment(t):
+    for line in ("/roll 2d6+3 # stealth rolled 3,5", "/test Mage 2d6+3 # stealth ROLLED 3, 5"):
+        rolled = rolls(t.play(line))[0]
+        assert (rolled.total, rolled.comment, rolled.dice) == (11, "stealth", ())
+    assert rolls(t.play("/roll 1d6 # I rolled 2 eggs"))[0].comment == "I rolled 2 eggs"

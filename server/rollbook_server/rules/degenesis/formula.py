@@ -8,7 +8,7 @@ EXAMPLES = "such as 6, 4+F/3 or 2+1D"
 MOST_DAMAGE_DICE = 12
 
 _PART = re.compile(
-    r"(?P<dice>\+(?P<count>[0-9]{0,2})D6?(/(?P<dice_over>[1-9]))?)"
+    r"(?P<dice>\+(?P<count>[0-9]{0,2})[DKW]6?(/(?P<dice_over>[1-9]))?)"
     r"|(?P<force>\+F(/(?P<force_over>[1-9]))?)"
     r"|(?P<triggers>\+T)"
     r"|(?P<flat>[+-][0-9]{1,3})"

@@ -29,8 +29,11 @@ WEAPON_QUALITIES = {
 }
 ARMOR_QUALITIES = {"bulletproof": True, "massive": True}
 
-_SPELLINGS = {"armour piercing": "armor piercing", "salvo": "salvoes", "salvos": "salvoes"}
-_QUALITY = re.compile(r"(?P<name>[a-z ]+?) ?(?:(?P<number>[0-9]{1,3}) ?t?|(?<=cutting) 2t 1d)?")
+_SPELLINGS = {name.replace(" ", ""): name for name in WEAPON_QUALITIES | ARMOR_QUALITIES}
+_SPELLINGS |= {"armourpiercing": "armor piercing", "salvo": "salvoes", "salvos": "salvoes"}
+_QUALITY = re.compile(
+    r"(?P<name>[a-z ]+?) ?(?:(?P<number>[0-9]{1,3}) ?(?:t|triggers?)?|(?<=cutting) 2t 1d)?"
+)
 
 
 def read_quality(text: str) -> tuple[str, int | None]:
@@ -40,7 +43,7 @@ def read_quality(text: str) -> tuple[str, int | None]:
     if found is None:
         return words, None
     number = None if found["number"] is None else int(found["number"])
-    return _SPELLINGS.get(found["name"], found["name"]), number
+    return _SPELLINGS.get(found["name"].replace(" ", ""), found["name"]), number
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """Reads a sheet in Rollbook's own shape."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -23,7 +24,12 @@ _ALIASES = {
     "condition": "flesh",
     "defence": "defense",
     "artefact lore": "artifact_lore",
+    "ap": "rating",
+    "distance": "range",
+    **dict.fromkeys(("ammo", "ammunition", "mag"), "magazine"),
 }
+# Not the comma of "Cutting (2T, 1D)".
+_BETWEEN_QUALITIES = re.compile(r"[,;] *(?=[^\W\d])(?![^(]*\))")
 
 
 def read_character(data: Mapping[str, Any]) -> tuple[Character, list[str]]:
@@ -44,7 +50,7 @@ def read_character(data: Mapping[str, Any]) -> tuple[Character, list[str]]:
         trauma=fields.number("trauma", 0, high=HIGHEST_POINTS),
         ego=fields.number("ego", 0, high=HIGHEST_POINTS),
         spores=fields.number("spores", 0, high=HIGHEST_POINTS),
-        initiative=fields.number("initiative", 0, high=HIGHEST_LEVEL),
+        initiative=fields.number("initiative", 0, high=HIGHEST_LEVEL, unit="d"),
         defense=fields.number("defense", 0, high=HIGHEST_LEVEL),
         spends_ego=fields.flag("spends_ego"),
         armor=armor,
@@ -90,16 +96,21 @@ def _piece(fields: Fields) -> Armor:
 
 
 def _weapon(fields: Fields, flat: bool) -> Weapon:
+    close, far = _range(fields)
+    magazine = fields.number("magazine", 0, high=HIGHEST_POINTS)
+    usual = "projectiles" if magazine or far else "brawl" if flat else "melee"
     weapon = Weapon(
         name=fields.name(),
-        skill=fields.choice("skill", gear.WEAPON_SKILLS, "brawl" if flat else "melee"),
-        dice=fields.number("dice", None if flat else 0, low=int(flat), high=HIGHEST_LEVEL),
-        handling=fields.number("handling", 0, low=-HIGHEST_LEVEL, high=HIGHEST_LEVEL),
+        skill=fields.choice("skill", gear.WEAPON_SKILLS, usual),
+        dice=fields.number(
+            "dice", None if flat else 0, low=int(flat), high=HIGHEST_LEVEL, unit="d"
+        ),
+        handling=fields.number("handling", 0, low=-HIGHEST_LEVEL, high=HIGHEST_LEVEL, unit="d"),
         damage=fields.text("damage", longest=40),
         qualities=_qualities(fields, gear.WEAPON_QUALITIES),
-        magazine=fields.number("magazine", 0, high=HIGHEST_POINTS),
-        close=fields.number("close", 0),
-        far=fields.number("far", 0),
+        magazine=magazine,
+        close=close,
+        far=far,
         bullets=fields.flag("bullets", True),
     )
     try:
@@ -112,8 +123,28 @@ def _weapon(fields: Fields, flat: bool) -> Weapon:
     return weapon
 
 
+def _range(fields: Fields) -> tuple[int, int]:
+    """`close` and `far`, or both in `range`, as [30, 120] or "30/120"."""
+    ends = fields.number("close", 0, unit="m"), fields.number("far", 0, unit="m")
+    if not fields.has("range"):
+        return ends
+    both = re.fullmatch(
+        r"([0-9]{1,6}) ?m? ?/ ?([0-9]{1,6}) ?m?", "/".join(fields.texts("range", most=2))
+    )
+    if both is None or any(ends):
+        raise fields.refuse(
+            "range", "must be two distances, as in [30, 120], in place of close and far"
+        )
+    return int(both[1]), int(both[2])
+
+
 def _qualities(fields: Fields, enforced: Mapping[str, bool]) -> tuple[str, ...]:
-    qualities = tuple(fields.texts("qualities", most=MOST_GEAR))
+    texts = fields.texts("qualities", most=MOST_GEAR)
+    if isinstance(fields.raw("qualities"), str):
+        texts = [
+            text.strip() for text in _BETWEEN_QUALITIES.split(texts[0], maxsplit=MOST_GEAR - 1)
+        ]
+    qualities = tuple(filter(None, texts))
     for text in qualities:
         name, number = gear.read_quality(text)
         if enforced.get(name) and number is None:
@@ -136,7 +167,16 @@ def _check(character: Character, fields: Fields) -> None:
 def _reminders(character: Character) -> list[str]:
     carried = [(w.name, w.qualities, gear.WEAPON_QUALITIES) for w in character.arms]
     carried += [(a.name or "Armour", a.qualities, gear.ARMOR_QUALITIES) for a in character.armors]
-    return [
+    unused = [
+        f'{name}: the number in "{text}" is not used.'
+        for name, qualities, enforced in carried
+        for text in qualities
+        for quality, number in [gear.read_quality(text)]
+        if number is not None
+        and enforced.get(quality) is False
+        and (quality, number) != ("cutting", 2)
+    ]
+    return unused + [
         f'{name}: "{text}" is kept as a reminder for the GM.{did_you_mean(text, enforced)}'
         for name, qualities, enforced in carried
         for text in gear.reminders(qualities, enforced)

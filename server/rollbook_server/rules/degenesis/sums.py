@@ -15,7 +15,7 @@ LARGEST_POOL = 100
 MOST_PARTS = 10
 MENTAL_DEFENCE = "mental defence"
 
-_DICE = re.compile(r"([+-]?[0-9]{1,9})(?:d6?)?")
+_DICE = re.compile(r"([+-]?[0-9]{1,9})(?:[dkw]6?)?")
 _TRAITS = {plain(label(trait)): trait for trait in (*ATTRIBUTES, *SKILLS, MENTAL_DEFENCE)}
 _IN_POLISH = {plain(polish): plain(english) for english, polish in TRAITS.items()}
 _SIGNS = str.maketrans("−–—_", "--- ")

@@ -17,7 +17,8 @@ def sketch(name: str, words: Words, others: str) -> dict[str, Any]:
     while words:
         word = words.next("a name")
         key = _KEYS.get(plain(word), plain(word))
-        if not words:
+        is_value = not words.peek().isalpha() or key in ("initiative", "damage", "healing")
+        if not (words and is_value):
             message = f'"{word}" needs a value, as in hp 7. A name with spaces takes quotes.'
             raise Refusal("usage", message)
         if key == "initiative":

@@ -43,6 +43,8 @@ def _wound(scene: Scene, words: Words, *, heals: bool) -> None:
         raise words.refuse("This needs a number or dice, such as 2d6+3.")
     words.done()
     dice = dice_with(usual.dice if usual else typed, mod, words.comment)
+    if not dice.dice and typed.startswith(("-", "−", "–")):
+        raise words.refuse("Give the points without a minus: /damage takes, and /heal gives.")
 
     total = roll(
         scene,

@@ -29,6 +29,9 @@ def from_foundry(data: dict[str, Any]) -> Imported:
     imported = Imported(sheet)
     _read_condition(actor, f"{root}.condition", imported, derived=kind == "character")
     _read_fighting(actor, root, sheet, kind)
+    if imported.spent["spores"] and not (sheet["skills"]["faith"] or sheet["skills"]["willpower"]):
+        # Without either skill there would be no track to hold the infection.
+        sheet["spores"] = sheet["spores"] or 2 * sheet["attributes"]["psyche"]
     for item in _items(actor):
         add_item(imported, item)
     imported.not_understood += actor.left_over()

@@ -11,7 +11,7 @@ from rollbook_server.rules.degenesis.sheet import HIGHEST_LEVEL
 def from_parasite(data: dict[str, Any]) -> Imported:
     file = Export(data)
     file.choice("storageVersion", ["v1"])
-    sheet: dict[str, Any] = {"name": file.name()}
+    sheet: dict[str, Any] = {"name": file.name(default="Nameless")}
     sheet |= {key: file.text(key, "") for key in ("culture", "concept", "cult", "rank")}
     left_over: list[str] = []
     for theirs, ours, names in (
