@@ -1,6 +1,10 @@
+import asyncio
+
 import pytest
 
 from rollbook_protocol import limits
+from rollbook_server.store import StoreError
+from rollbook_server.store.sqlite import SqliteStore
 from tests.web.wire import events
 
 BYTES = "07" * 32
@@ -82,3 +86,24 @@ async def test_a_hidden_witnessed_roll_is_revealed_with_its_command(seats):
     shown = events((await ana.until(seq + 1))["entry"], "part_revealed")
     assert [part["seq"] for part in shown] == [seq - 1, seq]
     assert shown[0]["part"]["command"] == command
+
+
+async def test_a_store_that_fills_in_mid_roll_is_reported_and_the_answer_is_kept(
+    seats, monkeypatch
+):
+    async def full(*_):
+        raise StoreError("The disk is full.")
+
+    monkeypatch.setattr(limits, "WITNESS_WAIT_MS", 1000)
+    gm, ana = seats
+    command, answer = await declare(gm, ana)
+    with monkeypatch.context() as outage:
+        outage.setattr(SqliteStore, "append", full)
+        await ana.send(answer)
+        for refused in (await gm.answer_to(command), await ana.ask(ana.line("hello?"))):
+            assert refused["code"] == "store_unavailable"
+            assert "is full" in refused["message"]
+        await asyncio.sleep(1.2)
+    dice = (await gm.next("entry"))["entry"]
+    assert events(dice, "secret_opened")[0]["witness"] == BYTES
+    assert (await gm.ask(command))["seq"] == dice["seq"]

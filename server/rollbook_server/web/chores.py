@@ -1,9 +1,10 @@
-"""Work that runs in the background."""
+"""Work that runs in the background, and what becomes of a failure."""
 
 import asyncio
 import logging
 from collections.abc import Coroutine
 
+from rollbook_protocol.refusal import Refusal
 from rollbook_server.store import StoreError
 
 log = logging.getLogger("rollbook")
@@ -39,3 +40,13 @@ def log_failure(error: BaseException) -> None:
         log.warning("The store failed: %s", error)
     else:
         log.error("Unexpected %s", type(error).__name__, exc_info=error)
+
+
+def as_refusal(error: Exception) -> Refusal:
+    """What a client is told of any failure."""
+    if isinstance(error, Refusal):
+        return error
+    log_failure(error)
+    if isinstance(error, StoreError):
+        return Refusal("store_unavailable", f"The server cannot store or read this now: {error}")
+    return Refusal("internal", "Something broke in the server. Its log has the details.")

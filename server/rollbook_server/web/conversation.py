@@ -11,10 +11,9 @@ import msgspec
 from rollbook_protocol import limits
 from rollbook_protocol.messages import PROTOCOL, Done, FromClient, Hello, Line, Pong, Witness
 from rollbook_protocol.refusal import Refusal
-from rollbook_server.store import StoreError
 from rollbook_server.table import lookup
 from rollbook_server.web import metrics
-from rollbook_server.web.chores import log_failure
+from rollbook_server.web.chores import as_refusal
 from rollbook_server.web.guest import CLOSE_TRY_AGAIN, Guest, Wire
 from rollbook_server.web.host import Host
 from rollbook_server.web.lobby import Lobby
@@ -38,16 +37,6 @@ class _Named(msgspec.Struct):
 
 class _Versioned(msgspec.Struct):
     protocol: int = PROTOCOL
-
-
-def as_refusal(error: Exception) -> Refusal:
-    """What a client is told of any failure."""
-    if isinstance(error, Refusal):
-        return error
-    log_failure(error)
-    if isinstance(error, StoreError):
-        return Refusal("store_unavailable", f"The server cannot store or read this now: {error}")
-    return Refusal("internal", "Something broke in the server. Its log has the details.")
 
 
 async def converse(
@@ -159,9 +148,7 @@ class _Conversation:
         if isinstance(message, Hello):
             raise Refusal("bad_frame", "This socket has said hello already.")
         if isinstance(message, Witness):
-            declared = self._host.state.declared
-            if declared and declared.witness_seat == self._guest.seat.id:
-                self._host.witness(self._guest, message)
+            self._host.witness(self._guest, message)
         else:
             self._guest.send(Pong())
         return 0.05

@@ -6,7 +6,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rollbook_protocol.refusal import Refusal
 from rollbook_server.web.access import address_of, answer, node_of
-from rollbook_server.web.conversation import as_refusal
+from rollbook_server.web.chores import as_refusal
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "

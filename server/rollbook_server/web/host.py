@@ -13,17 +13,17 @@ from rollbook_protocol.events import RollDeclared
 from rollbook_protocol.messages import Done, Witness
 from rollbook_protocol.receipts import Head, Receipt, Signer
 from rollbook_protocol.refusal import Refusal
-from rollbook_protocol.state import Declared, Seat, State
+from rollbook_protocol.state import Seat, State
 from rollbook_server.store import Keys, Store, StoreError
 from rollbook_server.table import Book, Dealer, to_recall
 from rollbook_server.web import shelf
-from rollbook_server.web.chores import Chores, log_failure
+from rollbook_server.web.chores import Chores, as_refusal
 from rollbook_server.web.guest import CLOSE_TRY_AGAIN, Guest
 from rollbook_server.web.pacing import Bucket
 from rollbook_server.web.room import Attendance, Room
-from rollbook_server.web.scribe import Scribe, now_ms
+from rollbook_server.web.scribe import RETRY_S, Scribe, now_ms
+from rollbook_server.web.vigil import Vigil
 
-_RETRY_S = 0.5
 _ROLL_LOST = Refusal("roll_lost", "The server's store lost this roll before its dice. Roll again.")
 _WENT_BACK = Refusal("log_differs", "The server's store lost its last entries. Connecting again.")
 
@@ -42,9 +42,7 @@ class Host:
         self._node = node
         self._signer = Signer(keys.signing_seed)
         self._buckets: dict[str, Bucket] = {}
-        # Set while no roll waits for its witness.
-        self._settled = asyncio.Event()
-        self._patience: asyncio.TimerHandle | None = None
+        self._vigil: Vigil | None = None
         # Who is told when the entry with this hash, or its witnessed dice, is in.
         self._ack: tuple[str, Guest, str] | None = None
         self._behind = False
@@ -63,8 +61,6 @@ class Host:
 
     async def stop(self) -> None:
         self.chores.cancel()
-        if self._patience:
-            self._patience.cancel()
         await self.store.unfollow(self.table)
 
     def receipt(self) -> Receipt:
@@ -80,7 +76,8 @@ class Host:
     async def turn(self) -> AsyncIterator[None]:
         """The table to oneself, up to date, with no roll waiting."""
         while True:
-            await self._settled.wait()
+            if self._vigil:
+                await self._vigil.over()
             async with self.scribe.lock:
                 await self.scribe.catch_up()
                 if not self.state.declared:
@@ -91,8 +88,8 @@ class Host:
         """Store the command's entry, once however often it comes. Raises Refusal or StoreError."""
         key = f"{seat.id}/{command['id']}"
         while True:
-            if self.state.declared:
-                await self._settled.wait()
+            if self._vigil:
+                await self._vigil.over()
             async with self.scribe.lock:
                 if self.state.declared:
                     continue
@@ -117,7 +114,9 @@ class Host:
                 raise refusal if refusal and not seq else StoreError("It did not take the entry.")
 
     def witness(self, guest: Guest, answer: Witness) -> None:
-        self.chores.start(self._resolve(answer.declared, guest.seat.id, answer.witness))
+        asked = self._vigil and (self._vigil.declared.seq, self._vigil.declared.witness_seat)
+        if self._vigil and asked == (answer.declared, guest.seat.id):
+            self._vigil.answer(bytes.fromhex(answer.witness))
 
     def announce(self, *, asks: bool = False) -> None:
         news = msgspec.json.encode(self.room.attendance(self._node, asks=asks))
@@ -151,6 +150,8 @@ class Host:
                 ack = None
         if self.room.guests:
             self.room.push(before.state, state, entry, stored, self.receipt(), ack)
+        if before.state.declared and self.room.shared and any(g.stalled for g in self.room.guests):
+            self.announce()
         if self.on_entry:
             self.on_entry()
 
@@ -181,7 +182,7 @@ class Host:
                 break
             except StoreError:
                 self._behind = True
-                await asyncio.sleep(_RETRY_S)
+                await asyncio.sleep(RETRY_S)
             except Refusal as refusal:
                 self.deleted = True
                 for guest in self.room.guests:
@@ -191,36 +192,19 @@ class Host:
             self.announce(asks=True)
 
     def _await_witness(self, own: bool = False) -> None:
-        if self._patience:
-            self._patience.cancel()
-        if declared := self.state.declared:
-            self._settled.clear()
-            # Any node gives up on the witness in the end, in case the one that asked has died.
-            wait_s = limits.WITNESS_WAIT_MS / 1000 + (0 if own else 1)
-            self._patience = asyncio.get_running_loop().call_later(wait_s, self._give_up, declared)
-        else:
-            self._settled.set()
+        declared = self.state.declared
+        if self._vigil and self._vigil.declared != declared:
+            self._vigil.end()
+            self._vigil = None
+        if declared and not self._vigil:
+            self._vigil = Vigil(declared, self.scribe, self.dealer)
+            self.chores.start(self._vigil.keep(own, self._dice_not_stored))
 
-    def _give_up(self, declared: Declared) -> None:
-        self.chores.start(self._resolve(declared.seq, declared.witness_seat, ""))
-
-    async def _resolve(self, seq: int, witness_seat: str, answer: str) -> None:
-        def dice(book: Book) -> Entry | None:
-            declared = book.state.declared
-            if not declared or (declared.seq, declared.witness_seat) != (seq, witness_seat):
-                return None
-            return self.dealer.resolve(book, bytes.fromhex(answer) if answer else None, now_ms())
-
-        while True:
-            try:
-                async with self.scribe.lock:
-                    await self.scribe.append_anyhow(dice)
-                break
-            except StoreError as error:
-                log_failure(error)
-                await asyncio.sleep(_RETRY_S)
-        if not answer and self.room.shared:
-            self.announce()
+    def _dice_not_stored(self, error: StoreError) -> None:
+        refusal = as_refusal(error)
+        if self._ack and self._vigil:
+            self._ack[1].refuse(refusal, self._ack[2])
+            self._ack = None
 
 
 def _repeat(seat: Seat, command: dict[str, str], stored: list[bytes], guest: Guest | None) -> None:

@@ -14,6 +14,8 @@ from rollbook_server.web import metrics, shelf
 from rollbook_server.web.chores import Chores, log
 from rollbook_server.web.tokens import no_table
 
+RETRY_S = 0.5
+
 
 def now_ms() -> int:
     return time.time_ns() // 1_000_000
@@ -89,6 +91,10 @@ class Scribe:
                 self._listener.restarted()
         self._unrecorded = None
 
+    async def keep_snapshot(self) -> None:
+        """This one needs no lock."""
+        await self._store.keep_snapshot(self._table, shelf.snapshot(self.book))
+
     async def _append(self, entry: Entry, command: str, grants: Mapping[str, str]) -> bool:
         stored = canon(entry)
         # Folded first, so that nothing is stored which could not be opened again.
@@ -101,7 +107,7 @@ class Scribe:
         before, self.book = self.book, after
         self._listener.entered(before, entry, stored, True)
         if entry.seq % shelf.SNAPSHOT_EVERY == 0:
-            self._chores.start(self._store.keep_snapshot(self._table, shelf.snapshot(after)))
+            self._chores.start(self.keep_snapshot())
         return True
 
     async def _read_on(self) -> bool:
