@@ -8,6 +8,17 @@ import { build } from "esbuild";
 const here = fileURLToPath(new URL(".", import.meta.url));
 const outdir = join(here, "../../server/rollbook_server/web/static");
 
+/** The bundled libraries and fonts ask that their licences go with them. */
+async function licences() {
+  const { dependencies } = JSON.parse(await readFile(join(here, "package.json"), "utf8"));
+  const bundled = Object.keys(dependencies).filter((name) => name !== "esbuild");
+  const textOf = (name) => readFile(join(here, "node_modules", name, "LICENSE"), "utf8");
+  const texts = await Promise.all(
+    bundled.map(async (name) => `# ${name}\n\n${await textOf(name)}`),
+  );
+  return texts.join("\n\n");
+}
+
 const { outputFiles } = await build({
   absWorkingDir: here,
   entryPoints: { page: "src/main.tsx", icon: "src/icon.svg" },
@@ -24,6 +35,7 @@ const { outputFiles } = await build({
 
 const files = new Map(outputFiles.map((file) => [basename(file.path), file.contents]));
 const named = (suffix) => [...files.keys()].find((name) => name.endsWith(suffix));
+files.set("licences.txt", await licences());
 const shell = await readFile(join(here, "src/index.html"), "utf8");
 files.set(
   "index.html",

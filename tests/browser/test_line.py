@@ -59,6 +59,15 @@ def test_counted_successes_and_a_comment_are_shown_as_they_are(server, visit):
     expect(gm.locator(".mark")).to_have_count(0)
 
 
+def test_a_wound_is_told_before_the_round_that_follows_it(server, visit):
+    links = open_table(server.url)
+    lines = "/add spit", "/add gendo", "/fight", "/initiative Spit rolled 2S"
+    play(links["gm"], *lines, "/initiative Gendo rolled 1S", "/pass Spit")
+    play(links["gm"], "/attack Gendo Spit rolled 2S 5")
+    notes = entries(visit(links["gm"])).last.locator(".note")
+    expect(notes).to_contain_text(["Spit: Flesh 16 → 11", "Round 2"])
+
+
 def test_the_log_opens_at_its_end_and_pages_back_on_scroll(server, visit):
     links = open_table(server.url)
     play(links["gm"], *(f"/roll d6 # {n}" for n in range(120)))

@@ -13,6 +13,7 @@ addPolish({
   Add: "Dodaj",
   "Waiting for the server": "Czekam na serwer",
   "Front page": "Strona główna",
+  "Open a table": "Nowy stół",
   "House rules": "Zasady domowe",
   "Look at it": "Zobacz",
   Log: "Dziennik",

@@ -37,14 +37,16 @@ export function Door({ access }: { access: Access }) {
   return (
     <Cover title={<h1>{passing ? t("Waiting for the server") : t("This link does not open")}</h1>}>
       <section class="stack">
-        {code !== "no_link" && <Trouble error={error} />}
-        <p>
-          {passing
-            ? t("The page keeps trying by itself.")
-            : t(
-                "This browser has no seat at this table. Open the whole link that you were sent, or ask the GM for a new one.",
-              )}
-        </p>
+        {code === "no_link" ? (
+          <p>
+            {t(
+              "This browser has no seat at this table. Open the whole link that you were sent, or ask the GM for a new one.",
+            )}
+          </p>
+        ) : (
+          <Trouble error={error} />
+        )}
+        {passing && <p>{t("The page keeps trying by itself.")}</p>}
         <Link href="/">{t("Front page")}</Link>
       </section>
     </Cover>

@@ -2,9 +2,9 @@ import { addPolish } from "../core/words";
 
 addPolish({
   "This link does not open": "Ten link nie działa",
-  "The page keeps trying by itself.": "Strona sama ponawia próby.",
   "This browser has no seat at this table. Open the whole link that you were sent, or ask the GM for a new one.":
     "Ta przeglądarka nie ma miejsca przy tym stole. Otwórz cały otrzymany link albo poproś MG o nowy.",
+  "The page keeps trying by itself.": "Strona sama ponawia próby.",
   "Every roll, on the record.": "Każdy rzut czarno na białym.",
   "Dice and combat for groups who play apart. Send your friends a link: they need no account and no app, and their own phones check every die.":
     "Kości i walka dla grających na odległość. Wyślij znajomym link: nie potrzebują konta ani aplikacji, a ich telefony same sprawdzą każdą kość.",
@@ -23,7 +23,6 @@ addPolish({
   "Join the table": "Dołącz do stołu",
   "Game night": "Wieczorna sesja",
   GM: "MG",
-  "Open a table": "Nowy stół",
   "Table's name": "Nazwa stołu",
   Game: "Gra",
   "This server's key": "Klucz tego serwera",

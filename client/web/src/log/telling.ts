@@ -55,9 +55,17 @@ export const sumOf = (terms: Term[]): string =>
 export const figuresOf = (terms: Term[]): string =>
   terms.map(({ label, value }) => `${g(label)} ${value}`).join(", ");
 
+const isWound = ({ type }: Event) => type === "track_set" || type === "combatant_changed";
+
 export function toldIn(entry: Entry, state: State): Told[] {
   const events = eventsOf(entry);
-  const told = events.flatMap((event) => telling(event, state) ?? []);
+  const tellAll = (some: Event[]) => some.flatMap((event) => telling(event, state) ?? []);
+  const told = tellAll(events.filter((event) => !isWound(event)));
+  // Wounds are logged last, but belong to the round that the entry ends.
+  const nextRound = told.findIndex(
+    (it, at) => at > 0 && it.type === "note" && it.tone === "heading",
+  );
+  told.splice(nextRound < 0 ? told.length : nextRound, 0, ...tellAll(events.filter(isWound)));
   const opened = events.some((event) => event.type === "secret_opened");
   for (const event of events) {
     if (event.type !== "lane_advanced" || opened) continue;

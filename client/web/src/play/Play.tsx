@@ -13,6 +13,8 @@ import { ReplyView } from "../table/ReplyView";
 import { Moves, Waiting } from "./Moves";
 import "./pl";
 import "./play.css";
+import "./phone.css";
+import "./laptop.css";
 import { Tray } from "./Tray";
 
 export function Play() {
@@ -44,8 +46,13 @@ export function Play() {
                 {t("Replay")}
               </Link>
               <Link class="button" href={`/t/${access.table}/luck`}>
-                {t("Luck")}
+                {t("Luck")}{" "}
               </Link>
+              {state.closed && (
+                <Link class="button" href="/">
+                  {t("Open a table")}
+                </Link>
+              )}
             </div>
           </div>
         )}
