@@ -88,7 +88,7 @@ class Cup:
         earlier: Sequence[str] = (),
     ) -> None:
         self._draw = draw
-        self._by_hand = bool(typed)
+        self.by_hand = bool(typed)
         self._typed = list(typed)
         self._kept = list(kept)
         # In a correction: what the line typed the first time, less the rolls made again so far.
@@ -115,11 +115,15 @@ class Cup:
             typed = self._next(what, last)
         return Throw(what, self._draw, typed)
 
+    def keeps(self, what: str) -> int:
+        """How many such rolls of a corrected line have their dice already."""
+        return sum(roll.what == what for roll in self._kept)
+
     def _counts_are_next(self) -> bool:
         return bool(self._typed) and not _FACES.fullmatch(self._typed[0])
 
     def _next(self, what: str, last: bool) -> str:
-        if not self._by_hand:
+        if not self.by_hand:
             return ""
         if not self._typed:
             message = f'The {what} needs dice too: add a value for it after "rolled".'

@@ -86,3 +86,10 @@ def test_two_who_knock_each_other_out_still_get_their_chance_to_wake():
     assert answers(t) == [["wake", "stay"]] * 2
     t.script("/answer Ana wake rolled 2S \n /answer Bo stay \n /initiative Ana rolled 1S")
     assert t.board.fight.acting == (t.combatant("Ana").id,)
+
+
+def test_an_answer_may_replace_defence_dice_that_were_meant_for_a_parry():
+    t = duel()
+    t.script("/defend Bo ask \n /attack Ana Bo rolled 3S 6S")
+    assert t.refusal("/defend Bo dodge").code == "bad_dice"
+    assert roll(t.play("/defend Bo dodge rolled 4S")).counts == "4S"

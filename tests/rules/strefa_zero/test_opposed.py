@@ -75,3 +75,8 @@ def test_a_hidden_challenger_stays_unnamed(t):
 def test_the_wrong_opponent_is_amended(t):
     t.script("/add Osiłek Siła 9\n/test Iga sila vs Bandyta sila rolled 2 4")
     assert notes(t.play(f"/amend {t.state.seq} target Osiłek")) == ["Osiłek wins the opposed test"]
+
+
+def test_an_amendment_refuses_real_dice_that_no_roll_needs(t):
+    t.play("/test 8 rolled 4")
+    assert t.refusal(f"/amend {t.state.seq} mod 1 rolled 3").code == "bad_dice"

@@ -113,7 +113,9 @@ def _defend(scene: Scene, strike: Strike, way: str, bonus: Bonus) -> None:
         return
     pool = pool_for(defender, base, "action", bonus)
     spend_action(scene, defender.id)
-    roll = PoolRoll(scene, "defence", pool, strike.typed.get("defence", ""))
+    # Dice typed with the attack may have been meant for the other defence.
+    carried = "" if scene.cup.by_hand else strike.typed.get("defence", "")
+    roll = PoolRoll(scene, "defence", pool, carried)
     outcome = pools.outcome(roll.tally, strike.tally.successes)
     shown = Rolled(who=defender.name, target=attacker.name, using=STANCES[way], outcome=outcome)
     roll.show(shown, strike.tally.successes)

@@ -14,13 +14,16 @@ from rollbook_server.rules.strefa_zero.d10 import (
 
 def throws(scene: Scene, count: int) -> list[Throw]:
     """Typed faces are dealt out by the rules, so that 1,5 4 and 1 5 4 mean the same."""
+    kept = [scene.cup.throw("test") for _ in range(min(count, scene.cup.keeps("test")))]
+    if len(kept) == count:
+        return kept
     faces = [face for value in scene.cup.spare() for face in value.split(",")]
     dealt = []
-    for _ in range(count - 1):
+    for _ in range(count - len(kept) - 1):
         critical = bool(faces) and faces[0].lstrip("0") in ("", *map(str, CRITICAL_FACES))
         dealt.append(faces[: 1 + critical])
         del faces[: 1 + critical]
-    return [scene.cup.throw("test", typed=",".join(own)) for own in (*dealt, faces)]
+    return kept + [scene.cup.throw("test", typed=",".join(own)) for own in (*dealt, faces)]
 
 
 def roll_side(
