@@ -128,6 +128,12 @@ def test_a_sheet_may_list_wounds_and_tags_by_hand():
     assert refusal.message.startswith("orc.toml: left.hp must be a whole number from 0 to 9")
 
 
+@pytest.mark.parametrize("line", ["/add hidden x2", "/add x2 hidden", "/add g.toml x2 hidden"])
+def test_a_file_needs_no_name_before_the_keywords(t, line):
+    t.play(line, file="g.toml", content=rule_set("degenesis").examples["gendo"])
+    assert [c.hidden for c in t.board.combatants.values()] == [True, True]
+
+
 def test_the_server_never_opens_a_path(t, tmp_path):
     (tmp_path / "spit.toml").write_text(rule_set("degenesis").examples["spit"])
     assert t.refusal(f"/add {tmp_path / 'spit.toml'}").code == "unknown_sheet"

@@ -16,10 +16,13 @@ from rollbook_server.table.view import UNSEEN
 
 
 def add(rules: RuleSet, scene: Scene, words: Words) -> None:
-    what = words.next("an example's name or a sheet file") if words or not scene.file[1] else ""
+    # A file needs no name on the line, so there the first word may be a keyword.
+    what = "" if any(scene.file) else words.next("an example's name or a sheet file")
     name, player, side = words.option("as"), words.option("for"), words.option("side")
     hidden = bool(words.flag("hidden"))
     copies = [int(found[1]) for found in words.matching(r"[x×*]([0-9]{1,9})")] or [1]
+    if any(scene.file) and words:
+        what = words.next("the file's name")
     owner = "" if scene.seat.role == "gm" else scene.seat.id
     _check_may_edit(scene)
     if owner and (hidden or side or (player and owner_named(scene, player) != owner)):
