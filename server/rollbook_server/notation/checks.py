@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterator
 
 from rollbook_protocol.refusal import Refusal
-
-from .cursor import unreadable
-from .limits import MAX_DICE, MAX_SIDES, MAX_TOTAL
-from .tree import OPERATORS, Group, Negative, Number, Operation, Pool, Term
+from rollbook_server.notation.cursor import unreadable
+from rollbook_server.notation.limits import MAX_DICE, MAX_SIDES, MAX_TOTAL
+from rollbook_server.notation.tree import OPERATORS, Group, Negative, Number, Operation, Pool, Term
 
 # Up to here every result of an operation is tried; beyond, all between its bounds count.
 _MAX_PAIRS = 400

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from .cursor import NUMBER, Cursor, ambiguous, unreadable
-from .tree import Keep, Pool, Target
+from rollbook_server.notation.cursor import NUMBER, Cursor, ambiguous, unreadable
+from rollbook_server.notation.tree import Keep, Pool, Target
 
 _NAMES = "kh|kl|dh|dl|xo|x|ro|rr|min|max|cs|tl|t"
 # A name counts only in a word made of names, so that "rogue" and "to hit" stay words.

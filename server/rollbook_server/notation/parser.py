@@ -12,13 +12,21 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rollbook_protocol.refusal import Refusal
-
-from .checks import check
-from .cursor import Cursor, ambiguous, unreadable
-from .limits import MAX_LENGTH, MAX_NESTING
-from .modifiers import read_modifiers
-from .tree import Expression, Group, Negative, Number, Operation, Pool, Target, Term
-from .words import read_words
+from rollbook_server.notation.checks import check
+from rollbook_server.notation.cursor import Cursor, ambiguous, unreadable
+from rollbook_server.notation.limits import MAX_LENGTH, MAX_NESTING
+from rollbook_server.notation.modifiers import read_modifiers
+from rollbook_server.notation.tree import (
+    Expression,
+    Group,
+    Negative,
+    Number,
+    Operation,
+    Pool,
+    Target,
+    Term,
+)
+from rollbook_server.notation.words import read_words
 
 _DICE = re.compile(r"\s*([0-9]*)\s*[dkw](\s*[0-9]+|\s*%|f)")
 # German dice, or Polish words: "+5 w 2 turze".

@@ -5,8 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .limits import MAX_DICE
-from .tree import OPERATORS, Expression, Group, Negative, Number, Operation, Pool, Term
+from rollbook_server.notation.limits import MAX_DICE
+from rollbook_server.notation.tree import (
+    OPERATORS,
+    Expression,
+    Group,
+    Negative,
+    Number,
+    Operation,
+    Pool,
+    Term,
+)
 
 _FATE = {1: ("minus", "-"), 2: ("blank", "0"), 3: ("plus", "+")}
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .cursor import Cursor, ambiguous
+from rollbook_server.notation.cursor import Cursor, ambiguous
 
 _DIE = r"[0-9]*[dkw](?:[0-9]|%|f\b)"
 _TIMES = re.compile(r"\s*x\s*([0-9]+)")

@@ -4,6 +4,9 @@ from itertools import product
 
 from msgspec.structs import replace
 
+from rollbook_server.odds.answers import Figure, RollOdds, chance_of, mean_of, summed
+from rollbook_server.odds.blows import Blow, damage_chances
+from rollbook_server.odds.tallies import tallies
 from rollbook_server.rules import Scene, Words
 from rollbook_server.rules.degenesis import conditions, gear, pools
 from rollbook_server.rules.degenesis.aiming import plan_attack
@@ -14,10 +17,6 @@ from rollbook_server.rules.degenesis.pools import Tally
 from rollbook_server.rules.degenesis.rolling import Pool, pool_for
 from rollbook_server.rules.degenesis.sums import read_sum
 from rollbook_server.rules.degenesis.testing import plan_test
-
-from .answers import Figure, RollOdds, chance_of, mean_of, summed
-from .blows import Blow, damage_chances
-from .tallies import tallies
 
 
 def test_odds(scene: Scene, words: Words) -> RollOdds:

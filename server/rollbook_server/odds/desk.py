@@ -19,8 +19,7 @@ from typing import IO
 import msgspec
 
 from rollbook_protocol.refusal import Refusal
-
-from .questions import Question, Reply
+from rollbook_server.odds.questions import Question, Reply
 
 _IDLE_SECONDS = 300
 _NICENESS = 10

@@ -5,9 +5,8 @@ from math import log
 from rollbook_protocol.refusal import Refusal
 from rollbook_server.notation.limits import MAX_DICE
 from rollbook_server.notation.tree import Expression, Group, Negative, Number, Operation, Pool, Term
-
-from .distribution import Budget, Distribution, certain, combined, negated
-from .pools import Faces, pool_total
+from rollbook_server.odds.distribution import Budget, Distribution, certain, combined, negated
+from rollbook_server.odds.pools import Faces, pool_total
 
 # The odds leave out the limit on dice drawn, so they answer only where it is this far off.
 _CAPPED_AT_MOST = 1e-12

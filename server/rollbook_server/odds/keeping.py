@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .distribution import (
+from rollbook_server.odds.distribution import (
     Budget,
     Distribution,
     Floats,

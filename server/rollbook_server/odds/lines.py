@@ -10,15 +10,14 @@ from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import Seat
 from rollbook_server.notation import Expression, parse
 from rollbook_server.notation.tree import Operation, Pool
+from rollbook_server.odds import degenesis, strefa_zero
+from rollbook_server.odds.answers import RollOdds
+from rollbook_server.odds.distribution import Budget
+from rollbook_server.odds.expressions import distribution_of
+from rollbook_server.odds.tallies import tallies
 from rollbook_server.rules import Scene, Words, read_notation, rule_set
 from rollbook_server.rules.throws import Cup, rehearsal
 from rollbook_server.table.moves import find_verb, split_verb
-
-from . import degenesis, strefa_zero
-from .answers import RollOdds
-from .distribution import Budget
-from .expressions import distribution_of
-from .tallies import tallies
 
 _NOTATION = ("roll", "gmroll", "blindroll")
 _GAMES = {

@@ -7,8 +7,7 @@ from itertools import count
 import numpy as np
 
 from rollbook_server.notation.tree import Pool
-
-from .distribution import (
+from rollbook_server.odds.distribution import (
     NEGLIGIBLE,
     Budget,
     Distribution,
@@ -21,7 +20,7 @@ from .distribution import (
     repeated,
     run,
 )
-from .keeping import Die, kept_total
+from rollbook_server.odds.keeping import Die, kept_total
 
 
 class Faces:

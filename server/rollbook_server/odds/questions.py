@@ -7,9 +7,8 @@ from msgspec import Struct
 from rollbook_protocol.board import Board
 from rollbook_protocol.events import Rolled
 from rollbook_protocol.state import Seat
-
-from .fights.matchup import Matchup
-from .fights.steps import Step
+from rollbook_server.odds.fights.matchup import Matchup
+from rollbook_server.odds.fights.steps import Step
 
 Topic = Literal["fight", "matters", "tactics", "presets", "builds", "sweep"]
 

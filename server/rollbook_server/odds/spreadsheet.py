@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from .answers import Answer, Forecast, RollOdds, Study, Timeline
+from rollbook_server.odds.answers import Answer, Forecast, RollOdds, Study, Timeline
 
 _Cell = str | float | None
 _TRACKS = ("flesh", "trauma", "ego")

@@ -4,11 +4,10 @@ from itertools import product
 
 from msgspec.structs import replace
 
+from rollbook_server.odds.answers import Figure, RollOdds, chance_of, mean_of, summed
 from rollbook_server.rules import Scene, Words
 from rollbook_server.rules.strefa_zero.d10 import SIDES, Result, compare, judge
 from rollbook_server.rules.strefa_zero.testing import read_test
-
-from .answers import Figure, RollOdds, chance_of, mean_of, summed
 
 
 def test_odds(scene: Scene, words: Words) -> RollOdds:

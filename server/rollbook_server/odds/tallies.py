@@ -6,10 +6,9 @@ from functools import cache
 
 import numpy as np
 
+from rollbook_server.odds.distribution import Floats, Ints
 from rollbook_server.rules.degenesis import combat, pools
 from rollbook_server.rules.degenesis.pools import Tally
-
-from .distribution import Floats, Ints
 
 
 def _by_dice() -> list[dict[Tally, float]]:

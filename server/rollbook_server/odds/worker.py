@@ -8,19 +8,18 @@ import msgspec
 from msgspec.structs import replace
 
 from rollbook_protocol.refusal import Refusal
-
-from . import desk
-from .answers import Answer, RollOdds
-from .distribution import MAX_WORK, Budget
-from .fights import variants
-from .fights.forecast import forecast
-from .fights.limits import check_work, most_fights
-from .fights.matchup import Matchup
-from .fights.sampling import Run
-from .fights.studies import study, timeline
-from .lines import line_odds, past_odds
-from .questions import OfFight, OfLine, OfPastFight, OfRoll, Question, Reply
-from .spreadsheet import as_csv
+from rollbook_server.odds import desk
+from rollbook_server.odds.answers import Answer, RollOdds
+from rollbook_server.odds.distribution import MAX_WORK, Budget
+from rollbook_server.odds.fights import variants
+from rollbook_server.odds.fights.forecast import forecast
+from rollbook_server.odds.fights.limits import check_work, most_fights
+from rollbook_server.odds.fights.matchup import Matchup
+from rollbook_server.odds.fights.sampling import Run
+from rollbook_server.odds.fights.studies import study, timeline
+from rollbook_server.odds.lines import line_odds, past_odds
+from rollbook_server.odds.questions import OfFight, OfLine, OfPastFight, OfRoll, Question, Reply
+from rollbook_server.odds.spreadsheet import as_csv
 
 # A line is answered while it is typed.
 _WORK_FOR_A_LINE = MAX_WORK // 10

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from .contract import Follower, Keys, Record, Store, StoreError
-from .sqlite import SqliteStore
+from rollbook_server.store.contract import Follower, Keys, Record, Store, StoreError
+from rollbook_server.store.sqlite import SqliteStore
 
 __all__ = ["Follower", "Keys", "Record", "Store", "StoreError", "open_store"]
 
@@ -13,6 +13,6 @@ async def open_store(*, data: Path, redis: str | None = None) -> Store:
     if not redis:
         return SqliteStore(data)
     # redis-py is slow to import, and most tables never need it.
-    from .redis import RedisStore
+    from rollbook_server.store.redis import RedisStore
 
     return await RedisStore.open(redis)

@@ -22,8 +22,7 @@ import msgspec
 from msgspec import Struct
 
 from rollbook_protocol.refusal import Refusal
-
-from .contract import Keys, Record
+from rollbook_server.store.contract import Keys, Record
 
 FORMAT = 1
 LINE_BYTES = 64_000_000

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from rollbook_protocol.refusal import Refusal, did_you_mean
-
-from .archive import Copy, read_archive, write_archive
-from .contract import Record, Store, StoreError
-from .sqlite import SqliteStore
+from rollbook_server.store.archive import Copy, read_archive, write_archive
+from rollbook_server.store.contract import Record, Store, StoreError
+from rollbook_server.store.sqlite import SqliteStore
 
 PAGE = 1000
 

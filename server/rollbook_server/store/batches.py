@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, TypeVar
 
-from .contract import StoreError
+from rollbook_server.store.contract import StoreError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -3,11 +3,10 @@
 import numpy as np
 
 from rollbook_server.odds.distribution import Ints
+from rollbook_server.odds.fights.field import Field
+from rollbook_server.odds.fights.fighter import STEADY, UNTESTED
+from rollbook_server.odds.fights.tables import NO_GUARD
 from rollbook_server.odds.tallies import TRIGGERS
-
-from .field import Field
-from .fighter import STEADY, UNTESTED
-from .tables import NO_GUARD
 
 
 def attack(

@@ -6,10 +6,9 @@ from itertools import product
 import numpy as np
 
 from rollbook_server.odds.distribution import Floats, Ints
+from rollbook_server.odds.fights.fighter import AFRAID, STEADY, TRACKS, UNTESTED, Fighter
+from rollbook_server.odds.fights.wounds import DEAD, EGO, FAINTED, FLESH, TRAUMA, Wounds
 from rollbook_server.rules.degenesis import combat, damage
-
-from .fighter import AFRAID, STEADY, TRACKS, UNTESTED, Fighter
-from .wounds import DEAD, EGO, FAINTED, FLESH, TRAUMA, Wounds
 
 
 class TooLarge(Exception):

@@ -8,12 +8,11 @@ from itertools import product
 import numpy as np
 
 from rollbook_server.odds.distribution import Floats
-
-from .bodies import Bodies, TooLarge
-from .duellist import Duellist
-from .endings import Endings
-from .fighter import Fighter
-from .limits import MAX_POOL, MAX_ROUNDS
+from rollbook_server.odds.fights.bodies import Bodies, TooLarge
+from rollbook_server.odds.fights.duellist import Duellist
+from rollbook_server.odds.fights.endings import Endings
+from rollbook_server.odds.fights.fighter import Fighter
+from rollbook_server.odds.fights.limits import MAX_POOL, MAX_ROUNDS
 
 # Past these, sampling is quicker: the side of a turn's matrix, and the products in a round.
 _MAX_WIDTH = 520

@@ -6,6 +6,10 @@ import numpy as np
 
 from rollbook_server.odds.blows import damage_chances
 from rollbook_server.odds.distribution import NEGLIGIBLE, Floats, Ints
+from rollbook_server.odds.fights.bodies import Bodies
+from rollbook_server.odds.fights.fighter import TRACKS, UNTESTED
+from rollbook_server.odds.fights.hands import STRAINS, Swing, strains
+from rollbook_server.odds.fights.limits import MAX_POOL
 from rollbook_server.odds.tallies import (
     ACTIONS,
     CHANCES,
@@ -15,11 +19,6 @@ from rollbook_server.odds.tallies import (
     passes,
 )
 from rollbook_server.rules.degenesis import combat, gear, pools
-
-from .bodies import Bodies
-from .fighter import TRACKS, UNTESTED
-from .hands import STRAINS, Swing, strains
-from .limits import MAX_POOL
 
 
 class Duellist:

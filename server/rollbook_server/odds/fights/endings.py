@@ -3,10 +3,9 @@
 import numpy as np
 
 from rollbook_server.odds.distribution import Floats, Ints
-
-from .fighter import TRACKS
-from .limits import MAX_ROUNDS
-from .wounds import DEAD, EGO, FAINTED, TRAUMA
+from rollbook_server.odds.fights.fighter import TRACKS
+from rollbook_server.odds.fights.limits import MAX_ROUNDS
+from rollbook_server.odds.fights.wounds import DEAD, EGO, FAINTED, TRAUMA
 
 DRAW, LOSE, WIN, STALEMATE = range(4)
 

@@ -3,13 +3,12 @@
 import numpy as np
 
 from rollbook_server.odds.distribution import Ints
+from rollbook_server.odds.fights.fighter import AFRAID, TRACKS
+from rollbook_server.odds.fights.matchup import Matchup
+from rollbook_server.odds.fights.tables import Tables
+from rollbook_server.odds.fights.wounds import DEAD, FAINTED, FLESH, TRAUMA
 from rollbook_server.rules.degenesis import combat
 from rollbook_server.rules.degenesis.memos import memo_of
-
-from .fighter import AFRAID, TRACKS
-from .matchup import Matchup
-from .tables import Tables
-from .wounds import DEAD, FAINTED, FLESH, TRAUMA
 
 # A rank holds a fighter's number in its low bits, so the highest of a column says whose it is.
 BITS = 7

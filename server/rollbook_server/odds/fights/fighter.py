@@ -9,6 +9,9 @@ from msgspec.structs import replace
 from rollbook_protocol.board import Combatant, Tag
 from rollbook_protocol.events import Term
 from rollbook_protocol.refusal import Refusal
+from rollbook_server.odds.fights.hands import Hand, Swing, hands_of
+from rollbook_server.odds.fights.limits import MAX_FIGHTERS, MAX_POINTS, MAX_POOL
+from rollbook_server.odds.fights.matchup import Matchup, Tactics
 from rollbook_server.rules.degenesis import combat, conditions, gear
 from rollbook_server.rules.degenesis.bonus import bonus_in
 from rollbook_server.rules.degenesis.character import sheet_of, total
@@ -16,10 +19,6 @@ from rollbook_server.rules.degenesis.conditions import SURPRISED, TERRIFIED
 from rollbook_server.rules.degenesis.house import House, read_house
 from rollbook_server.rules.degenesis.memos import memo_of
 from rollbook_server.rules.degenesis.rolling import Use, pool_for
-
-from .hands import Hand, Swing, hands_of
-from .limits import MAX_FIGHTERS, MAX_POINTS, MAX_POOL
-from .matchup import Matchup, Tactics
 
 TRACKS = ("flesh", "trauma", "ego")
 # How it stands with a Terrifying weapon.

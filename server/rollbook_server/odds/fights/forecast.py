@@ -6,15 +6,14 @@ import numpy as np
 
 from rollbook_protocol.refusal import Refusal
 from rollbook_server.odds.answers import Fate, Forecast
+from rollbook_server.odds.fights.bodies import TooLarge
+from rollbook_server.odds.fights.duel import duel
+from rollbook_server.odds.fights.endings import DRAW, LOSE, STALEMATE, WIN, Endings
+from rollbook_server.odds.fights.fighter import TRACKS, Fighter, fighters_of, left_out
+from rollbook_server.odds.fights.limits import MAX_FIGHTS, MAX_SEED
+from rollbook_server.odds.fights.matchup import Matchup
+from rollbook_server.odds.fights.sampling import Run, sample
 from rollbook_server.rules.degenesis.house import read_house
-
-from .bodies import TooLarge
-from .duel import duel
-from .endings import DRAW, LOSE, STALEMATE, WIN, Endings
-from .fighter import TRACKS, Fighter, fighters_of, left_out
-from .limits import MAX_FIGHTS, MAX_SEED
-from .matchup import Matchup
-from .sampling import Run, sample
 
 _Z_95 = 1.959964
 

@@ -10,6 +10,7 @@ from rollbook_protocol.board import Combatant, Tag
 from rollbook_protocol.text import plain
 from rollbook_server.odds.blows import Blow
 from rollbook_server.odds.distribution import Ints
+from rollbook_server.odds.fights.matchup import Tactics
 from rollbook_server.odds.tallies import FALLS
 from rollbook_server.rules.degenesis import combat, conditions
 from rollbook_server.rules.degenesis.aiming import largest_salvo
@@ -27,8 +28,6 @@ from rollbook_server.rules.degenesis.defence import defence_pools
 from rollbook_server.rules.degenesis.gear import Weapon
 from rollbook_server.rules.degenesis.house import House
 from rollbook_server.rules.degenesis.rolling import pool_for
-
-from .matchup import Tactics
 
 # What an attack can do to its weapon.
 STRAINS = ("", JAMMED, UNREADY, BROKEN)

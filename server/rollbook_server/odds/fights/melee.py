@@ -3,17 +3,16 @@
 import numpy as np
 
 from rollbook_server.odds.distribution import Ints
+from rollbook_server.odds.fights.attacks import attack, mental_defence
+from rollbook_server.odds.fights.endings import Endings
+from rollbook_server.odds.fights.field import BITS, LAST, Field
+from rollbook_server.odds.fights.limits import MAX_POOL, MAX_ROUNDS
+from rollbook_server.odds.fights.matchup import Matchup
+from rollbook_server.odds.fights.tables import Tables
+from rollbook_server.odds.fights.wounds import DEAD
 from rollbook_server.odds.tallies import ACTIONS, tabulated
 from rollbook_server.rules.degenesis import combat
 from rollbook_server.rules.degenesis.fainting import WAKING_EGO
-
-from .attacks import attack, mental_defence
-from .endings import Endings
-from .field import BITS, LAST, Field
-from .limits import MAX_POOL, MAX_ROUNDS
-from .matchup import Matchup
-from .tables import Tables
-from .wounds import DEAD
 
 _FURTHER_DICE = tabulated(combat.further_attack_dice, MAX_POOL + 1)
 

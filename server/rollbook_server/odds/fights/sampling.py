@@ -12,13 +12,12 @@ from multiprocessing import get_context, parent_process
 
 import numpy as np
 
+from rollbook_server.odds.fights.endings import Endings
+from rollbook_server.odds.fights.fighter import fighters_of
+from rollbook_server.odds.fights.matchup import Matchup
+from rollbook_server.odds.fights.melee import play
+from rollbook_server.odds.fights.tables import Tables
 from rollbook_server.rules.degenesis.house import read_house
-
-from .endings import Endings
-from .fighter import fighters_of
-from .matchup import Matchup
-from .melee import play
-from .tables import Tables
 
 # Fighters times fights in a batch, which is what memory depends on. A seed's results do too.
 _BATCH = 100_000

@@ -8,9 +8,8 @@ from rollbook_protocol.entries import Entry
 from rollbook_protocol.events import Rolled
 from rollbook_protocol.refusal import Refusal
 from rollbook_protocol.state import State
-
-from .limits import MAX_STEPS
-from .matchup import Matchup, as_it_stands
+from rollbook_server.odds.fights.limits import MAX_STEPS
+from rollbook_server.odds.fights.matchup import Matchup, as_it_stands
 
 
 class Step(Struct, frozen=True):

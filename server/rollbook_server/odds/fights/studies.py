@@ -6,12 +6,11 @@ from itertools import pairwise
 from math import hypot
 
 from rollbook_server.odds.answers import Forecast, Point, Row, Study, Timeline, Turning
-
-from .forecast import forecast
-from .matchup import Matchup
-from .sampling import Run
-from .steps import Step
-from .variants import Variants
+from rollbook_server.odds.fights.forecast import forecast
+from rollbook_server.odds.fights.matchup import Matchup
+from rollbook_server.odds.fights.sampling import Run
+from rollbook_server.odds.fights.steps import Step
+from rollbook_server.odds.fights.variants import Variants
 
 # Exact forecasts of the same fight differ by no more than this.
 _NO_CHANGE = 1e-10

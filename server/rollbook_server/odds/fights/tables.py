@@ -7,14 +7,13 @@ import numpy as np
 from rollbook_protocol.refusal import Refusal
 from rollbook_server.odds.blows import damage_chances
 from rollbook_server.odds.distribution import Ints
+from rollbook_server.odds.fights.fighter import TRACKS, Fighter
+from rollbook_server.odds.fights.hands import strains
+from rollbook_server.odds.fights.wounds import EGO, FLESH, TRAUMA, Wounds
 from rollbook_server.odds.tallies import CHANCES, MOST_TRIGGERS, SUCCESSES, passes, tabulated
 from rollbook_server.rules.degenesis import combat, gear, pools
 from rollbook_server.rules.degenesis.fainting import WAKING_DIFFICULTY
 from rollbook_server.rules.degenesis.pools import Tally
-
-from .fighter import TRACKS, Fighter
-from .hands import strains
-from .wounds import EGO, FLESH, TRAUMA, Wounds
 
 NO_GUARD = -(10**9)
 _TRIGGER_COUNTS = MOST_TRIGGERS + 1

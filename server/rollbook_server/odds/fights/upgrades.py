@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from rollbook_protocol.board import Combatant
+from rollbook_server.odds.fights.fighter import TRACKS
 from rollbook_server.rules.degenesis import traits
 from rollbook_server.rules.degenesis.character import Character, sheet_of, total
 from rollbook_server.rules.degenesis.gear import Weapon
 from rollbook_server.rules.scene import pack
-
-from .fighter import TRACKS
 
 
 def upgrades(combatant: Combatant) -> Iterator[tuple[str, Combatant]]:

@@ -7,15 +7,14 @@ from msgspec.structs import replace
 
 from rollbook_protocol.board import Combatant
 from rollbook_protocol.refusal import Refusal
+from rollbook_server.odds.fights.fighter import fighters_of
+from rollbook_server.odds.fights.limits import MAX_SWEEP
+from rollbook_server.odds.fights.matchup import Defence, Matchup, Target
+from rollbook_server.odds.fights.upgrades import upgrades
 from rollbook_server.rules import pick
 from rollbook_server.rules.degenesis.character import sheet_of
 from rollbook_server.rules.degenesis.combat import MOST_EGO
 from rollbook_server.rules.degenesis.house import PRESETS
-
-from .fighter import fighters_of
-from .limits import MAX_SWEEP
-from .matchup import Defence, Matchup, Target
-from .upgrades import upgrades
 
 
 class Variants(NamedTuple):

@@ -5,11 +5,10 @@ from functools import lru_cache
 import numpy as np
 
 from rollbook_server.odds.distribution import Ints
+from rollbook_server.odds.fights.fighter import TRACKS
+from rollbook_server.odds.fights.limits import MAX_POINTS
 from rollbook_server.odds.tallies import tabulated
 from rollbook_server.rules.degenesis import damage
-
-from .fighter import TRACKS
-from .limits import MAX_POINTS
 
 FLESH, TRAUMA, EGO = range(len(TRACKS))
 # By the points left.

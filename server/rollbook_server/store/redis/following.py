@@ -6,12 +6,12 @@ A message is the sender's id, then `g` and a seq, or `n` and news.
 import asyncio
 import secrets
 
-from ..contract import Follower, StoreError
-from .layout import names
-from .link import explained
-from .listener import Listener
-from .servers import Servers
-from .url import Address
+from rollbook_server.store.contract import Follower, StoreError
+from rollbook_server.store.redis.layout import names
+from rollbook_server.store.redis.link import explained
+from rollbook_server.store.redis.listener import Listener
+from rollbook_server.store.redis.servers import Servers
+from rollbook_server.store.redis.url import Address
 
 MEND_S = 0.25
 

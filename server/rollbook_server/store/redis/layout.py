@@ -17,7 +17,7 @@ from urllib.parse import quote, unquote
 import msgspec
 from redis.crc import key_slot
 
-from ..contract import Record
+from rollbook_server.store.contract import Record
 
 FORMAT = 1
 EVERY_TABLE = "rollbook:{*}:secrets"

@@ -13,9 +13,9 @@ from redis.asyncio.connection import (
     UnixDomainSocketConnection,
 )
 
-from ..batches import Batches
-from ..contract import StoreError
-from .url import Address, Login
+from rollbook_server.store.batches import Batches
+from rollbook_server.store.contract import StoreError
+from rollbook_server.store.redis.url import Address, Login
 
 Command = tuple[str | bytes | int, ...]
 

@@ -8,10 +8,16 @@ from contextlib import suppress
 from redis import exceptions
 from redis.asyncio.connection import AbstractConnection
 
-from ..contract import StoreError
-from .layout import table_of
-from .link import LINK_ERRORS, REPLY_TIMEOUT_S, Command, connect, pack_command
-from .url import Address, RedisUrl
+from rollbook_server.store.contract import StoreError
+from rollbook_server.store.redis.layout import table_of
+from rollbook_server.store.redis.link import (
+    LINK_ERRORS,
+    REPLY_TIMEOUT_S,
+    Command,
+    connect,
+    pack_command,
+)
+from rollbook_server.store.redis.url import Address, RedisUrl
 
 QUIET_S = 2
 

@@ -7,10 +7,16 @@ from typing import Any
 
 from redis import exceptions
 
-from ..contract import StoreError
-from .layout import SOURCES
-from .link import CONNECT_TIMEOUT_S, Command, Link, Unreachable, explained
-from .url import Address, RedisUrl
+from rollbook_server.store.contract import StoreError
+from rollbook_server.store.redis.layout import SOURCES
+from rollbook_server.store.redis.link import (
+    CONNECT_TIMEOUT_S,
+    Command,
+    Link,
+    Unreachable,
+    explained,
+)
+from rollbook_server.store.redis.url import Address, RedisUrl
 
 LOOK_AGAIN_S = 1
 # How long a command waits while its slot moves between shards.

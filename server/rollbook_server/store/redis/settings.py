@@ -1,6 +1,6 @@
 """The Redis settings under which an acknowledged entry can be lost."""
 
-from .servers import Servers
+from rollbook_server.store.redis.servers import Servers
 
 # The safe value of each setting, and what any other risks.
 SAFE = {

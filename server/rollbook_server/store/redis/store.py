@@ -9,13 +9,13 @@ from typing import Any, Self
 
 import msgspec
 
-from ..contract import Follower, Keys, Record, StoreError, taken
-from . import layout
-from .following import Following
-from .layout import fields, names
-from .servers import Servers, ask
-from .settings import risks
-from .url import parse_url
+from rollbook_server.store.contract import Follower, Keys, Record, StoreError, taken
+from rollbook_server.store.redis import layout
+from rollbook_server.store.redis.following import Following
+from rollbook_server.store.redis.layout import fields, names
+from rollbook_server.store.redis.servers import Servers, ask
+from rollbook_server.store.redis.settings import risks
+from rollbook_server.store.redis.url import parse_url
 
 STAGED_AT_ONCE = 200
 

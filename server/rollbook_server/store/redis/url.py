@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from ..contract import StoreError
+from rollbook_server.store.contract import StoreError
 
 Kind = Literal["single", "sentinel", "cluster"]
 

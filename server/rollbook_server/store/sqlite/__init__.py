@@ -1,5 +1,5 @@
 """The embedded store, which needs nothing installed."""
 
-from .store import SqliteStore
+from rollbook_server.store.sqlite.store import SqliteStore
 
 __all__ = ["SqliteStore"]

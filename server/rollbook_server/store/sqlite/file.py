@@ -5,7 +5,7 @@ import sqlite3
 import time
 from pathlib import Path
 
-from ..contract import StoreError
+from rollbook_server.store.contract import StoreError
 
 FILE_NAME = "rollbook.sqlite"
 APPLICATION_ID = int.from_bytes(b"Roll")

@@ -16,10 +16,10 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from ..batches import Batches
-from ..contract import Follower, Keys, Record, StoreError, taken
-from . import writes
-from .file import FILE_NAME, connect, explained
+from rollbook_server.store.batches import Batches
+from rollbook_server.store.contract import Follower, Keys, Record, StoreError, taken
+from rollbook_server.store.sqlite import writes
+from rollbook_server.store.sqlite.file import FILE_NAME, connect, explained
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 import msgspec
 
-from ..contract import Keys, Record
+from rollbook_server.store.contract import Keys, Record
 
 # An entry to append, or any other change.
 Write = tuple[str, Record] | Callable[[Connection], bool]
