@@ -12,8 +12,8 @@ from rollbook_client import Server, Table
 from rollbook_protocol import limits
 from rollbook_server.web.sockets import BEHIND_BYTES
 from tests.faults.crowd import party, until
-from tests.faults.wire import line, wire
 from tests.support.server import ServerProcess
+from tests.support.wire import chat, wire
 
 # More than Linux buffers for a socket, by default.
 KERNEL_BYTES = 6_000_000
@@ -34,7 +34,7 @@ async def test_a_stalled_reader_is_dropped_delays_nobody_and_resumes(node):
     async def chatter(name):
         async with wire((await Table(links.invite).join(name)).link) as seat:
             for _ in range(lines // 4):
-                await seat.send(command := line(text))
+                await seat.send(command := chat(text))
                 while (await seat.next("entry")).get("ack") != command["id"]:
                     pass
 
@@ -42,9 +42,9 @@ async def test_a_stalled_reader_is_dropped_delays_nobody_and_resumes(node):
     small.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     small.connect(("127.0.0.1", node.port))
     async with wire(links.watch, sock=small, ping_interval=None) as stalled:
-        stalled.socket.transport.pause_reading()
+        stalled.ws.transport.pause_reading()
         await asyncio.gather(*map(chatter, "WXYZ"))
-        stalled.socket.transport.resume_reading()
+        stalled.ws.transport.resume_reading()
         got = []
         with pytest.raises(ConnectionClosed):
             while True:
@@ -74,7 +74,7 @@ async def test_a_flooding_seat_is_slowed_and_others_are_not(node):
         async with wire(link, max_queue=None) as first, wire(link, max_queue=None) as second:
             began, start = time.monotonic(), noisy.gm.state.seq
             for number in range(4000):
-                await (first, second)[number % 2].send(line("spam"))
+                await (first, second)[number % 2].send(chat("spam"))
             await until(lambda: noisy.gm.state.seq > start + limits.COMMAND_BURST + 20)
             flooded_s = [await median_roll_s(quiet.ana), await median_roll_s(noisy.ana)]
             taken = noisy.gm.state.seq - start - 30

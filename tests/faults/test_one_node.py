@@ -8,8 +8,8 @@ import pytest
 from rollbook_client import Table
 from rollbook_client.choosing import line_for
 from tests.faults.crowd import crowd, party, until
-from tests.faults.wire import wire
 from tests.support.server import ServerProcess
+from tests.support.wire import wire
 
 
 def dice_of(entry):
@@ -52,7 +52,7 @@ async def test_a_roll_resent_after_sigkill_has_the_same_dice_and_is_logged_once(
     async with party([node.url]) as table:
         link = (await Table(table.links.invite).join("Cy")).link
         async with wire(link) as seat:
-            command = seat.roll("/roll 20d20")
+            command = seat.line("/roll 20d20")
             await seat.send(command)
             first = (await seat.next("entry"))["entry"]
         node.kill()

@@ -9,7 +9,7 @@ from rollbook_client import Client
 from rollbook_protocol.events import LogBroken
 from tests.faults.crowd import crowd, until
 from tests.faults.promises import Diary
-from tests.faults.wire import line, wire
+from tests.support.wire import chat, wire
 
 
 def assert_unbroken(logs):
@@ -47,7 +47,7 @@ async def test_redis_is_full_for_a_while(redis, urls):
         redis.call("CONFIG", "SET", "maxmemory", 1)
         try:
             async with wire(everyone.parties[0].ana.link) as seat:
-                await seat.send(line("anyone there?"))
+                await seat.send(chat("anyone there?"))
                 refused = await seat.next("refused")
         finally:
             redis.call("CONFIG", "SET", "maxmemory", 0)

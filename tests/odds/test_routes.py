@@ -10,8 +10,8 @@ from rollbook_protocol.refusal import Refusal
 from rollbook_server.odds.desk import Desk
 from rollbook_server.odds.fights.matchup import as_it_stands
 from rollbook_server.odds.questions import OfFight
-from tests.cli.running import DIARY
 from tests.odds.playing import seated
+from tests.support.diary import DIARY
 from tests.web.wire import serving
 
 

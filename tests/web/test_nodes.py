@@ -10,7 +10,8 @@ from rollbook_server.web import lobby as lobby_module
 from rollbook_server.web import seating, shelf, tokens
 from rollbook_server.web.lobby import Lobby
 from tests.support.redis import redis_url
-from tests.web.wire import events, serving
+from tests.support.wire import events
+from tests.web.wire import serving
 
 
 @pytest.fixture

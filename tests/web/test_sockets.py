@@ -5,7 +5,7 @@ import pytest
 
 from rollbook_protocol import limits
 from rollbook_server.web import welcome
-from tests.web.wire import events
+from tests.support.wire import events
 
 
 async def test_a_roll_reaches_every_seat_with_a_receipt(server, table):

@@ -5,7 +5,7 @@ import pytest
 from rollbook_protocol import limits
 from rollbook_server.store import StoreError
 from rollbook_server.store.sqlite import SqliteStore
-from tests.web.wire import events
+from tests.support.wire import events
 
 BYTES = "07" * 32
 

@@ -1,16 +1,14 @@
-"""The protocol by hand, so that the server is tested apart from our own client."""
+"""A server in this process, and its routes by hand."""
 
-import asyncio
 import json
-import secrets
 from contextlib import asynccontextmanager
 
 import httpx
-from websockets.asyncio.client import connect
 
 from rollbook_protocol.links import Link
 from rollbook_server.web.options import Options
 from rollbook_server.web.serve import running
+from tests.support.wire import open_socket
 
 
 @asynccontextmanager
@@ -54,75 +52,17 @@ class Server:
         return [json.loads(line) for line in lines]
 
     async def socket(self, **more):
-        url = self.address.replace("http", "ws") + "/ws"
-        self.sockets.append(Socket(await connect(url, proxy=None, max_size=None, **more)))
+        self.sockets.append(await open_socket(self.address, **more))
         return self.sockets[-1]
 
     async def knock(self, link, **hello):
-        link, socket = Link.parse(link), await self.socket()
-        greeting = {"type": "hello", "protocol": 1, "table": link.table, "token": link.token}
-        await socket.send(greeting | hello)
+        socket = await self.socket()
+        await socket.greet(Link.parse(link), **hello)
         return socket
 
     async def sit(self, link, **hello):
         socket = await self.knock(link, **hello)
-        socket.welcome = await socket.next("welcome")
-        socket.seat = socket.welcome["seat"]["id"]
-        lanes = (await self.call("GET", link, "/state")).json()["lanes"]
-        socket.commitment = lanes.get(socket.seat, {}).get("commitment", "")
+        await socket.welcomed()
+        # A resumed socket's welcome has no state.
+        socket.find_lane((await self.call("GET", link, "/state")).json())
         return socket
-
-
-def events(entry, kind):
-    return [e for part in entry["parts"] for e in part.get("events", ()) if e["type"] == kind]
-
-
-class Socket:
-    def __init__(self, ws):
-        self.ws = ws
-        self.frames = []
-        self.seat = self.commitment = ""
-
-    async def send(self, message):
-        await self.ws.send(json.dumps(message))
-
-    async def next(self, *kinds):
-        while True:
-            self.frames.append(await asyncio.wait_for(self.ws.recv(), 60))
-            message = json.loads(self.frames[-1])
-            if message["type"] == "entry":
-                for event in events(message["entry"], "lane_advanced"):
-                    if event["seat"] == self.seat:
-                        self.commitment = event["next"]
-            if message["type"] in kinds:
-                return message
-
-    async def until(self, seq):
-        while (message := await self.next("entry"))["entry"]["seq"] < seq:
-            pass
-        return message
-
-    def line(self, text, **more):
-        ids = {"id": secrets.token_hex(4), "nonce": secrets.token_hex(16)}
-        return {"type": "line", "text": text, "commitment": self.commitment, **ids, **more}
-
-    async def answer_to(self, command):
-        while True:
-            message = await self.next("entry", "done", "refused")
-            if command["id"] in (message.get("ack"), message.get("id")):
-                return message
-
-    async def ask(self, command):
-        await self.send(command)
-        return await self.answer_to(command)
-
-    async def play(self, text, **more):
-        message = await self.ask(self.line(text, **more))
-        assert message["type"] == "entry", message
-        return message["entry"]
-
-    async def closed_with(self):
-        """The code of the last refusal, and the close code."""
-        refusal = await self.next("refused")
-        await asyncio.wait_for(self.ws.wait_closed(), 60)
-        return refusal["code"], self.ws.close_code
