@@ -1,7 +1,6 @@
 """The lines of stdin, as they come, however they were saved."""
 
 import asyncio
-import codecs
 import os
 import re
 import sys
@@ -11,6 +10,7 @@ from contextlib import suppress
 from itertools import chain
 
 from rollbook_protocol import limits
+from rollbook_protocol.text import as_utf8
 
 # More than any line that a table takes: the rest of a longer one is dropped, and it is refused.
 _KEPT_BYTES = 8 * limits.LINE_CHARS
@@ -19,7 +19,7 @@ _END = re.compile(rb"\r\n|\r|\n")
 
 def script_lines(chunks: Iterable[bytes]) -> Iterator[tuple[int, str]]:
     """Each line with its number, but for blank ones and comments."""
-    for number, raw in enumerate(_split(_narrowed(iter(chunks))), 1):
+    for number, raw in enumerate(_split(as_utf8(iter(chunks), "replace")), 1):
         try:
             line = raw.decode()
         except UnicodeDecodeError:
@@ -27,20 +27,6 @@ def script_lines(chunks: Iterable[bytes]) -> Iterator[tuple[int, str]]:
         line = line.lstrip("\ufeff").strip()
         if line and not line.startswith("#"):
             yield number, line
-
-
-def _narrowed(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """UTF-16 as UTF-8, and anything else as it is."""
-    start = b""
-    while len(start) < 2 and (chunk := next(chunks, b"")):
-        start += chunk
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif 0 in start[:2]:
-        encoding = "utf-16-le" if start[0] else "utf-16-be"
-    else:
-        return chain([start], chunks)
-    return map(str.encode, codecs.iterdecode(chain([start], chunks), encoding, "replace"))
 
 
 def _split(chunks: Iterable[bytes]) -> Iterator[bytes]:

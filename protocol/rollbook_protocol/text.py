@@ -2,6 +2,8 @@
 
 import codecs
 import unicodedata
+from collections.abc import Iterator
+from itertools import chain
 
 from rollbook_protocol import limits
 from rollbook_protocol.refusal import Refusal
@@ -36,13 +38,25 @@ def quoted(name: str) -> str:
     return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+def as_utf8(chunks: Iterator[bytes], errors: str = "strict") -> Iterator[bytes]:
+    """UTF-16 as UTF-8, and anything else as it is. It waits for no more than two bytes."""
+    start = b""
+    while len(start) < 2 and (chunk := next(chunks, b"")):
+        start += chunk
+    whole = chain([start], chunks)
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif 0 in start[:2]:
+        encoding = "utf-16-le" if start[0] else "utf-16-be"
+    else:
+        return whole
+    return map(str.encode, codecs.iterdecode(whole, encoding, errors))
+
+
 def decode(saved: bytes) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1250, with or without a BOM."""
     try:
-        if saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return saved.decode("utf-16")
-        if 0 in saved[:2]:
-            return saved.decode("utf-16-le" if saved[0] else "utf-16-be")
+        saved = b"".join(as_utf8(iter([saved])))
         try:
             return saved.decode("utf-8-sig")
         except UnicodeDecodeError:

@@ -10,6 +10,7 @@ from typing import IO
 
 from rollbook_protocol.proof.values import Json, parse_canonical, parse_from, unreadable
 from rollbook_protocol.refusal import Refusal
+from rollbook_protocol.text import as_utf8
 
 ENTRY_BYTES = 64 * 2**20
 _CHUNK_BYTES = 2**16
@@ -20,23 +21,10 @@ _BETWEEN = re.compile(r"[ \t\r\n,\[\]\ufeff]*")
 def read_log(file: IO[bytes]) -> Iterator[Json]:
     """Each entry and receipt of an export. Raises Refusal where the file cannot be read on."""
     try:
-        yield from _values(_as_utf8(iter(partial(file.read, _CHUNK_BYTES), b"")))
+        yield from _values(as_utf8(iter(partial(file.read, _CHUNK_BYTES), b"")))
     except UnicodeError:
         message = "The file is not whole UTF-8 or UTF-16 text. Export the log again."
         raise unreadable(message) from None
-
-
-def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    start = b""
-    while len(start) < 4 and (chunk := next(chunks, b"")):
-        start += chunk
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif 0 in start[:2]:
-        encoding = "utf-16-le" if start[0] else "utf-16-be"
-    else:
-        return chain([start.removeprefix(codecs.BOM_UTF8)], chunks)
-    return map(str.encode, codecs.iterdecode(chain([start], chunks), encoding))
 
 
 def _values(chunks: Iterator[bytes]) -> Iterator[Json]:
@@ -47,7 +35,7 @@ def _values(chunks: Iterator[bytes]) -> Iterator[Json]:
         lines = (rest + chunk).split(b"\n")
         rest = lines.pop()
         for index, line in enumerate(lines):
-            if line := line.strip(b" \t\r"):
+            if line := line.removeprefix(codecs.BOM_UTF8).strip(b" \t\r"):
                 try:
                     value = parse_canonical(line)
                 except Refusal as refusal:
