@@ -183,6 +183,15 @@ def test_another_version_of_the_rules_is_not_tampering(monkeypatch):
 
 
 @both_copies
+@pytest.mark.parametrize("version", ["", "/", "/0", "/-1", "/01", "/1 ", "/1.0", "/1/1", "/１"])
+def test_a_version_that_cannot_exist_excuses_nothing(seat, version):
+    t = seated("freeform")
+    t.play("/roll d6")
+    seq = forge(t, lambda entry: entry["parts"][0].update(rules=f"freeform{version}"))
+    assert named(audited(t, seat)) == [(seq, "rules")]
+
+
+@both_copies
 def test_a_removed_seat_is_no_witness(seat):
     t = seated("freeform")
     t.play("/kick Bo")

@@ -1,5 +1,7 @@
 """The third verdict: decide each line again, with the dice that the log shows."""
 
+import re
+
 import msgspec
 
 from rollbook_protocol import events as e
@@ -98,9 +100,13 @@ class Referee:
         seat = self.state.seats.get(first.seat)
         if seat is None or declares not in ([], [seat.id]):
             raise Misruled("The line does not come from a seat at the table, or not the roller's.")
-        if first.rules.partition("/")[0] != self.state.rules:
+        rules, _, version = first.rules.partition("/")
+        if rules != self.state.rules:
             raise Misruled("The entry does not say that the table's rules decided it.")
         if first.rules != self._version:
+            # Versions may go down as well as up: a server is upgraded one node at a time.
+            if not re.fullmatch(r"[1-9][0-9]*", version):
+                raise Misruled("The entry names a version of the rules that cannot exist.")
             self._other_version(entry, seat, command)
         elif self._decide(entry, seat, command):
             self.decided += not declares
