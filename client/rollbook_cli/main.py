@@ -3,9 +3,11 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from rollbook_cli.arguments import COMMANDS
 from rollbook_protocol.refusal import Refusal
@@ -25,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             if not words:
                 parser.print_help(sys.stderr)
                 return 2
-            args = parser.parse_args(words)
+            args = parser.parse_args(_minus_as_text(words))
             return int(args.run(args) or 0)
         finally:
             sys.stdout.flush()
@@ -42,8 +44,22 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
 
 
+def _minus_as_text(words: list[str]) -> list[str]:
+    """A roll may start with a minus. A space before it says that it is no option."""
+    if words[0] not in ("roll", "odds"):
+        return words
+    return [f" {word}" if re.match(r"-[0-9(dkw]", word, re.IGNORECASE) else word for word in words]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        from rollbook_client.narration import harmless
+
+        super().error(harmless(message))
+
+
 def _parser(wanted: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser: argparse.ArgumentParser = _Parser(
         prog="rollbook",
         description="A dice and combat server, with rolls that anyone can check.",
         epilog=_START,

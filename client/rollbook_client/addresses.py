@@ -16,10 +16,18 @@ _ADDRESS = re.compile(r"(?:(https?)://)?([^\s/#?@]+)(?:/\S*)?", re.IGNORECASE)
 def server_address(typed: str) -> str:
     """The scheme and host of `typed`, which may lack the one and have a path after the other."""
     found = _ADDRESS.fullmatch(typed.strip())
-    if found is None or found[2].endswith(":"):
+    if found is None or not _is_host(found[2]):
         message = f'"{typed}" is not a server\'s address. One looks like http://HOST:PORT.'
         raise Refusal("bad_address", message)
     return f"{(found[1] or 'http').lower()}://{found[2]}"
+
+
+def _is_host(text: str) -> bool:
+    try:
+        parts = urlsplit(f"//{text}")
+        return bool(parts.hostname) and parts.port != 0 and not text.endswith(":")
+    except ValueError:
+        return False
 
 
 def is_local(server: str) -> bool:

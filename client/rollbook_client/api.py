@@ -107,7 +107,8 @@ class Table(_Routes):
 
     def __init__(self, link: Link | str) -> None:
         self.link = Link.parse(link) if isinstance(link, str) else link
-        super().__init__(self.link.server, f"/tables/{self.link.table}", self.link.token)
+        server = server_address(self.link.server)
+        super().__init__(server, f"/tables/{self.link.table}", self.link.token)
 
     async def info(self) -> TableInfo:
         return await self._call("GET", "", TableInfo)

@@ -19,6 +19,8 @@ from tests.support.table import Sitting
     [
         (["2k6", "--dice", "3,5"], {"total": 8, "reading": "2d6"}),
         (["1d4", "−", "1", "--dice", "3"], {"total": 2}),
+        (["-1+4dF", "--dice", "1,2,3,3"], {"total": 0}),
+        (["10", "-d4", "-(2)", "--dice", "3"], {"total": 5}),
         (
             ["--rules", "degenesis", "test 4D vs 2", "--dice", "6, 5, 1, 2"],
             {"successes": 2, "triggers": 1, "success": True, "botch": False},
@@ -55,6 +57,10 @@ def test_a_rolls_comment_is_shown_letter_for_letter(rollbook):
         (["join", "http://127.0.0.1/t/abc", "--name", "Ana"], 1, "whole table link"),
         (["play", "nonsense"], 1, "whole table link"),
         (["new", "x", "--rules", "freeform", "--server", "not an address"], 1, "address"),
+        (["new", "x", "--rules", "freeform", "--server", "127.0.0.1:99999"], 1, "HOST:PORT"),
+        (["export", "http://127.0.0.1:99999/t/a#b"], 1, "HOST:PORT"),
+        (["play", "http://127.0.0.1:99999/t/a#b"], 1, "HOST:PORT"),
+        (["roll", "d6", "--\x1b[2J"], 2, "--␛[2J"),
         (["replay", "missing.jsonl"], 1, "missing.jsonl: No such file"),
         (["replay", "."], 1, "directory"),
     ],
@@ -63,6 +69,10 @@ def test_bad_input_names_its_cause_on_stderr(rollbook, words, status, cause):
     ran = rollbook(*words)
     assert (ran.status, ran.out) == (status, "")
     assert cause in ran.err
+
+
+def test_odds_take_a_roll_that_starts_with_a_minus(rollbook):
+    assert rollbook("odds", "-1+d2", "--json").json["distribution"] == {"0": 0.5, "1": 0.5}
 
 
 def test_new_and_join_print_links_for_people(rollbook, server, monkeypatch):
