@@ -12,6 +12,7 @@ from rollbook_client import Alarm, Client, Logged, Notice, Refusal, Result, Upda
 from rollbook_client.errands import LEAVING, perform
 from rollbook_client.narration import narrate, numbered, text
 from rollbook_client.typed import verb_of
+from rollbook_client.witnessing import ELSEWHERE
 
 T = TypeVar("T")
 
@@ -35,7 +36,8 @@ class Printer:
     def __call__(self, update: Update) -> None:
         try:
             if isinstance(update, Alarm):
-                complain(f"ALARM: {update.message}")
+                how = " If so, add --shared here." * (ELSEWHERE in update.message)
+                complain(f"ALARM: {update.message}{how}")
                 # A log that was cut gives its numbers out again.
                 self._seq = min(self._seq, self._client.state.seq) if self._client else 0
             elif isinstance(update, Notice):

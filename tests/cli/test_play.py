@@ -130,3 +130,12 @@ def test_a_reader_that_has_gone_is_no_error_to_print(rollbook, server, words, st
     done = subprocess.run(command, input=b"one\ntwo\n", stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (done.returncode, done.stderr) == (status, b"")
+
+
+def test_a_link_that_is_open_twice_is_told_of_shared(rollbook, server):
+    link = rollbook.new(server, "freeform")["gm"]
+    with Seat(link) as first:
+        first.send("hello")
+        assert run("play", link, stdin="/roll d6").status == 0
+        first.send("bye")
+        assert "another device, that is the likely cause. If so, add --shared" in first.leave().err
