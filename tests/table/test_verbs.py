@@ -44,6 +44,12 @@ def test_real_dice_must_fit(t, dice):
     assert t.refusal(f"/roll 2d6 rolled {dice}").code == "bad_dice"
 
 
+@pytest.mark.parametrize("dice", ["+,0,-,+", "+1 0 −1 +1", "1,0,-1,1", "1,0,0,0", "3,2,1,3"])
+def test_real_fate_dice_are_typed_as_they_show(t, dice):
+    assert rolled(t.play(f"/roll 4dF rolled {dice}")).total == 1
+    assert t.refusal("/roll 2d6 rolled +,-1").message == "A d6 cannot show +."
+
+
 def test_players_enter_dice_only_where_the_gm_allows(t):
     assert t.refusal("/roll d6 rolled 6", t.ana).code == "no_entered_dice"
     t.play("/house entered all")

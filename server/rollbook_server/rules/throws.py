@@ -8,7 +8,10 @@ from rollbook_protocol.refusal import Refusal
 
 Draw = Callable[[int], int]
 
-_FACES = re.compile(r"[0-9]{1,5}(,[0-9]{1,5})*")
+_FACE = r"([0-9]{1,5}|[+-]1?)"
+_FACES = re.compile(f"{_FACE}(,{_FACE})*")
+# A Fate die is a d3, and people type what it shows.
+_FATE = {"-": 1, "-1": 1, "0": 2, "+": 3, "+1": 3, "1": 3}
 
 
 def rehearsal(sides: int) -> int:
@@ -41,7 +44,7 @@ class Throw:
     def _take(self, typed: str) -> None:
         faces = _FACES.fullmatch(typed)
         self._typed = typed
-        self._faces = [int(face) for face in typed.split(",")] if faces else []
+        self._faces = typed.split(",") if faces else []
         # What was typed in place of faces. A rule that takes counts looks here before it draws.
         self.counts = "" if faces else typed.upper()
 
@@ -64,11 +67,14 @@ class Throw:
         if len(self.entered) == len(self._faces):
             message = f'The {self.what} needs more dice than "{self._typed}".'
             raise Refusal("bad_dice", message + " Give every face, with commas: 6,5,2.")
-        face = self._faces[len(self.entered)]
+        shown = self._faces[len(self.entered)]
+        if sides == 3 and {"1"} != set(self._faces) <= _FATE.keys():
+            return _FATE[shown]
+        face = int(shown) if shown.isdigit() else -1
         if face == 0 and sides in (10, 100):
             return sides
         if not 1 <= face <= sides:
-            raise Refusal("bad_dice", f"A d{sides} cannot show {face}.")
+            raise Refusal("bad_dice", f"A d{sides} cannot show {shown}.")
         return face
 
     def finish(self) -> None:
