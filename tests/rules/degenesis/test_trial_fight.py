@@ -1,40 +1,16 @@
-"""Spit against a Gendo, with the dice of a fight that was once rolled by hand."""
+"""The trial fight comes out as it did when it was rolled by hand."""
 
 from tests.rules.degenesis.play import harm, roll, tracks, working
 from tests.rules.reading import acting, notes
+from tests.support.diary import ROUND_1, ROUND_2, ROUND_3, SLIP
 from tests.support.table import Sitting
-
-ROUND_1 = """
-    /add spit
-    /add gendo
-    /fight
-    /initiative Spit ego 3 rolled 3S1T
-    /initiative Gendo rolled 3S1T
-    /attack Spit Gendo cutting rolled 5S3T 2
-    /attack Gendo Spit rolled 2S 5
-"""
-ROUND_2 = """
-    /initiative Spit ego 3 rolled 6S3T
-    /initiative Gendo rolled 4S2T
-    /attack Spit Gendo cutting rolled 5S3T 2
-    {slip}
-    /attack Spit Gendo rolled 1S
-    /attack Gendo Spit rolled 1S
-    /attack Gendo Spit rolled 2S 3
-"""
-ROUND_3 = """
-    /initiative Spit ego 1 rolled 2S
-    /initiative Gendo rolled 3S
-    /attack Gendo Spit rolled 4S2T 3
-    /attack Spit Gendo no-cutting rolled 4S2T
-"""
 
 
 def test_with_the_armour_forgotten_once_the_gendo_dies():
     t = Sitting("degenesis", preset="dry-run")
     t.script(ROUND_1)
     assert (tracks(t, "Spit"), tracks(t, "Gendo")) == ((11, 8, 5), (5, 5, 6))
-    t.script(ROUND_2.format(slip="/set Gendo trauma 3"))
+    t.script(ROUND_2)
     assert (tracks(t, "Spit"), tracks(t, "Gendo")) == ((8, 8, 2), (0, 3, 6))
     last = t.script(ROUND_3)
     assert tracks(t, "Spit") == (3, 8, 1)
@@ -48,14 +24,14 @@ def test_with_the_armour_forgotten_once_the_gendo_dies():
 
 def test_without_the_slip_the_gendo_lives():
     t = Sitting("degenesis", preset="dry-run")
-    last = t.script(ROUND_1 + ROUND_2.format(slip="") + ROUND_3)
+    last = t.script(ROUND_1 + ROUND_2.replace(SLIP, "") + ROUND_3)
     assert (t.combatant("Gendo").status, t.left("Gendo", "trauma")) == ("active", 1)
     assert notes(last)[-1] == "Round 4"
 
 
 def test_by_the_rulebook_the_gendo_has_too_few_dice_for_its_last_bite():
     t = Sitting("degenesis")
-    t.script(ROUND_1 + ROUND_2.format(slip=""))
+    t.script(ROUND_1 + ROUND_2.replace(SLIP, ""))
     assert t.left("Gendo", "trauma") == 1
     t.script("/initiative Spit ego 1 rolled 2S \n /initiative Gendo rolled 3S")
     refusal = t.refusal("/attack Gendo Spit rolled 4S2T 3")
