@@ -7,34 +7,9 @@ import sys
 from dataclasses import dataclass
 
 from rollbook_cli import main
+from tests.support.diary import DIARY as DIARY
 
 COMMAND = [sys.executable, "-m", "rollbook_cli"]
-
-DIARY = """\
-/add spit
-/add gendo
-/fight
-# Round 1
-/initiative Spit ego 3 rolled 3S1T
-/initiative Gendo rolled 3S1T
-/attack Spit Gendo cutting rolled 5S3T 2
-/attack Gendo Spit rolled 2S 5
-
-# Round 2
-/initiative Spit ego 3 rolled 6S3T
-/initiative Gendo rolled 4S2T
-/attack Spit Gendo cutting rolled 5S3T 2
-/set Gendo trauma 3
-/attack Spit Gendo rolled 1S
-/attack Gendo Spit rolled 1S
-/attack Gendo Spit rolled 2S 3
-
-# Round 3
-/initiative Spit ego 1 rolled 2S
-/initiative Gendo rolled 3S
-/attack Gendo Spit rolled 4S2T 3
-/attack Spit Gendo no-cutting rolled 4S2T
-"""
 
 
 @dataclass
