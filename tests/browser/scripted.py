@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 from rollbook_protocol.links import Link
 from rollbook_protocol.messages import PROTOCOL
 from tests.browser.driving import open_table, serious_violations, take_seat
-from tests.cli.running import DIARY
+from tests.support.diary import DIARY
 
 # The dice are typed in, so the fight always goes the same way: Spit wins with 3 Flesh left.
 FIGHT = [

@@ -7,7 +7,6 @@ import sys
 from dataclasses import dataclass
 
 from rollbook_cli import main
-from tests.support.diary import DIARY as DIARY
 
 COMMAND = [sys.executable, "-m", "rollbook_cli"]
 

@@ -1,6 +1,7 @@
 """The diary's fight, piped into `rollbook play`."""
 
-from tests.cli.running import DIARY, left, run
+from tests.cli.running import left, run
+from tests.support.diary import DIARY
 
 WITHOUT_THE_SLIP = DIARY.replace("/set Gendo trauma 3\n", "")
 

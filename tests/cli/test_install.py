@@ -10,7 +10,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.cli.running import DIARY, left, run
+from tests.cli.running import left, run
+from tests.support.diary import DIARY
 from tests.support.programs import program
 
 ROOT = Path(__file__).parents[2]
