@@ -7,10 +7,13 @@ from statistics import quantiles
 
 import httpx
 
+from rollbook_protocol import limits
 from tests.support.server import ServerProcess
 from tests.web.wire import Server
 
-SPELLS, SECONDS, PAUSE = 5, 3, 0.004
+SPELLS, SECONDS = 6, 5
+# Under a seat's rate limit, or its pacing is all that would be measured.
+PAUSE = 1.1 / limits.COMMANDS_PER_SECOND
 FIGHTS = 250_000
 
 
