@@ -12,16 +12,17 @@ NESTING = 32
 TOO_DEEP = f"It is nested more than {NESTING} levels deep."
 
 # Strings and comments. The closing quote is optional, so that no text is scanned twice.
+# No group is repeated possessively: Python gets that wrong before 3.11.5.
 _VERBATIM = re.compile(
-    r'("""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}'
-    r"|'''(?:[^']|'(?!''))*+'{0,5}"
-    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r'("""(?:[^"\\]++|\\[\s\S]|"(?!""))*"{0,5}'
+    r"|'''(?:[^']++|'(?!''))*'{0,5}"
+    r'|"(?:[^"\\\n]++|\\.)*"?'
     r"|'[^'\n]*+'?"
     r"|#.*)"
 )
 _GAP = "\0"
 _WORD = r"[\w\u0300-\u036f-]++"
-_NAME = re.compile(rf"{_WORD}(?: ++{_WORD})*+")
+_NAME = re.compile(rf"{_WORD}(?: ++{_WORD})*")
 _KEY_PART = rf"[\w\u0300-\u036f \t.{_GAP}-]++"
 _KEY = re.compile(rf"(?:^|(?<=[{{,])){_KEY_PART}(?==)", re.MULTILINE)
 _HEADER = re.compile(rf"^[ \t]*+\[\[?{_KEY_PART}\]\]?[ \t{_GAP}]*+$", re.MULTILINE)
