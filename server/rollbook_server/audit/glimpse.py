@@ -20,7 +20,7 @@ from rollbook_server.audit.comparing import LoggedDice, Misruled, addressed, com
 from rollbook_server.rules import Scene, Words, rule_set
 from rollbook_server.rules.throws import Cup
 from rollbook_server.table.audiences import board_parts, told_parts
-from rollbook_server.table.moves import check_gm, find_verb, settle, split_verb, with_new_rules
+from rollbook_server.table.moves import allowed_verb, may_enter_dice, settle, with_new_rules
 from rollbook_server.table.view import UNSEEN, shows_tracks
 
 
@@ -47,13 +47,10 @@ _TEXT, _TRACKS = _UnseenText("?"), _UnseenTracks()
 def decide_in_part(state: State, seat: Seat, line: Line, entry: Entry) -> bool:
     """Whether all that this copy shows of the entry follows from the line."""
     rules = rule_set(state.rules)
-    name, rest = split_verb(line.text)
-    verb = find_verb(rules, name or "")
-    if verb.gm_only:
-        check_gm(seat, verb.name)
+    verb, rest = allowed_verb(rules, seat, line.text)
     words = Words(rest, verb.usage)
     typed = words.entered()
-    if typed and state.board.house.get("entered-dice") not in ("all", seat.role):
+    if typed and not may_enter_dice(state.board, seat):
         raise Misruled("Dice are typed in by a seat that the house rules do not allow to.")
     board = _veiled(with_new_rules(rules, state.board))
     scene = Scene(board, seat, entry.seq, Cup(LoggedDice(entry.parts[0]).draw, typed))

@@ -44,6 +44,19 @@ def check_gm(seat: Seat, verb: str) -> None:
         raise Refusal("gm_only", f"Only the GM may use /{verb}.")
 
 
+def allowed_verb(rules: RuleSet, seat: Seat, text: str) -> tuple[Verb, str]:
+    """The line's verb, if this seat may use it, and the rest of the line."""
+    name, rest = split_verb(text)
+    verb = find_verb(rules, name or "")
+    if verb.gm_only:
+        check_gm(seat, verb.name)
+    return verb, rest
+
+
+def may_enter_dice(board: Board, seat: Seat) -> bool:
+    return board.house.get("entered-dice", "gm") in ("all", seat.role)
+
+
 def play(
     state: State,
     board: Board,
@@ -59,10 +72,7 @@ def play(
 ) -> Scene:
     """The scene after the line. With `kept` dice, those that the line typed are among them."""
     rules = rule_set(state.rules)
-    name, rest = split_verb(text)
-    verb = find_verb(rules, name or "")
-    if verb.gm_only:
-        check_gm(seat, verb.name)
+    verb, rest = allowed_verb(rules, seat, text)
     start = with_new_rules(rules, board)
 
     def attempt(*, join_names: bool) -> Scene:
@@ -123,7 +133,6 @@ def with_new_rules(rules: RuleSet, board: Board) -> Board:
 
 
 def _check_may_enter(board: Board, seat: Seat) -> None:
-    allowed = board.house.get("entered-dice", "gm")
-    if allowed == "nobody" or (allowed == "gm" and seat.role != "gm"):
+    if not may_enter_dice(board, seat):
         message = 'You may not type in dice here: leave out "rolled". The GM can allow it with '
         raise Refusal("no_entered_dice", message + "/house entered-dice all.")

@@ -63,11 +63,12 @@ async def open_demo(request: Request) -> Response:
 async def info(request: Request) -> Response:
     table = request.path_params["table"]
     async with node_of(request).lobby.visit(table, token_of(request)) as (host, holder):
-        state = host.state
-    if holder == tokens.INVITE:
-        return answer(m.TableInfo(table, state.name, state.rules, "invite", "", state.closed))
-    who = await visitor(request)
-    state, seat = who.state, who.seat
+        if holder == tokens.INVITE:
+            state = host.state
+            return answer(m.TableInfo(table, state.name, state.rules, "invite", "", state.closed))
+        async with host.scribe.lock:
+            await host.scribe.catch_up()
+            state, seat = host.state, seat_of(host.state, holder)
     return answer(m.TableInfo(table, state.name, state.rules, seat.role, seat.id, state.closed))
 
 

@@ -59,11 +59,9 @@ class Scribe:
             return False
         return await self._append(entry, command, grants or {})
 
-    async def append_anyhow(
-        self, make: Callable[[Book], Entry | None], grants: Mapping[str, str] | None = None
-    ) -> None:
+    async def append_anyhow(self, make: Callable[[Book], Entry | None]) -> None:
         """Decide again after each conflict, until the entry is stored or no longer wanted."""
-        while (entry := make(self.book)) and not await self.append(entry, grants=grants):
+        while (entry := make(self.book)) and not await self.append(entry):
             await self.catch_up()
 
     async def catch_up(self) -> bool:
